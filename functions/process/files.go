@@ -154,7 +154,7 @@ func (t *task) endUncalled(ctx, valid context.Context, reading ledger.Reading) e
 	t.keep(0)
 	for pause := newPause(); valid.Err() == nil; sleep(valid, pause.NextBackOff()) {
 		busy := false
-		err := t.update(ctx, ledger.LeaseTTL, func(call *ledger.Call, now time.Time) error {
+		err := t.update(ctx, t.Ledger.UpdateCall, ledger.LeaseTTL, func(call *ledger.Call, now time.Time) error {
 			call.EndUncalled(t.message.Claim, reading, now)
 			busy = call.Lease.Live(now)
 			return nil

@@ -20,6 +20,7 @@ import (
 	"github.com/rowcall/rowcall/internal/model/pace"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/queue"
+	"github.com/rowcall/rowcall/internal/table"
 )
 
 // MaxDuration is the longest that handling one row job of the standard tier can take.
@@ -96,11 +97,15 @@ func (f *Function) Handle(ctx context.Context, message queue.RowJob) error {
 }
 
 func (f *Function) gate(to model.Destination, name string) *pace.Gate {
+	route := job.Route{Provider: to.Provider, Location: to.Location, Model: name}
+	if stored, ok := f.gates.Load(route); ok {
+		return stored.(*pace.Gate)
+	}
 	newGate := pace.New
 	if to.Provider == job.Compatible {
 		newGate = pace.NewQueued
 	}
-	stored, _ := f.gates.LoadOrStore(job.Route{Provider: to.Provider, Location: to.Location, Model: name}, newGate())
+	stored, _ := f.gates.LoadOrStore(route, newGate())
 	return stored.(*pace.Gate)
 }
 
@@ -114,7 +119,7 @@ func (t *task) try(ctx context.Context, turn *pace.Turn) (class model.Class, aga
 	sent := t.run.begin(message.Claim.Ticket.Key)
 	defer t.run.end(sent)
 	var before ledger.Call
-	err = t.update(ctx, ledger.LeaseTTL/2, func(call *ledger.Call, now time.Time) error {
+	err = t.update(ctx, t.Ledger.UpdateCall, ledger.LeaseTTL/2, func(call *ledger.Call, now time.Time) error {
 		if call.Holds(message.Claim, t.digest) { // another ticket has bought it since the files were read
 			call.EndUncalled(message.Claim, ledger.Reading{Digest: t.digest}, now)
 		}
@@ -152,7 +157,7 @@ func (t *task) try(ctx context.Context, turn *pace.Turn) (class model.Class, aga
 }
 
 func (t *task) finish(ctx context.Context, token string, end ledger.CallOutcome, patience time.Duration) (again bool, err error) {
-	err = t.update(ctx, patience, func(call *ledger.Call, now time.Time) (err error) {
+	err = t.update(ctx, t.Ledger.UpdateLeasedCall, patience, func(call *ledger.Call, now time.Time) (err error) {
 		again, err = call.Finish(t.message.Claim, token, end, now)
 		return err
 	})
@@ -162,7 +167,7 @@ func (t *task) finish(ctx context.Context, token string, end ledger.CallOutcome,
 // lease keeps the call's lease until stop is called. Its context ends when the lease is lost, or the time for calls is up.
 func (t *task) lease(ctx context.Context, token string) (_ context.Context, stop func()) {
 	leased, release := ledger.KeepAlive(ctx, func(ctx context.Context) error {
-		return t.Ledger.UpdateCall(ctx, t.message.Ref.Spreadsheet, t.message.Claim.Ticket.Key, func(call *ledger.Call, now time.Time) error {
+		return t.Ledger.UpdateLeasedCall(ctx, t.message.Ref.Spreadsheet, t.message.Claim.Ticket.Key, func(call *ledger.Call, now time.Time) error {
 			return call.Lease.Renew(token, now)
 		})
 	})
@@ -206,12 +211,14 @@ func (t *task) logCall(ctx context.Context, result model.Result) {
 	t.Log.LogAttrs(ctx, level, "gemini call", attrs...)
 }
 
+type callUpdater func(ctx context.Context, spreadsheet string, key table.AnswerKey, change func(*ledger.Call, time.Time) error) error
+
 // update retries a transaction on the message's call. Each is safe to repeat, because it goes by its token.
-func (t *task) update(ctx context.Context, patience time.Duration, change func(*ledger.Call, time.Time) error) error {
+func (t *task) update(ctx context.Context, updater callUpdater, patience time.Duration, change func(*ledger.Call, time.Time) error) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	_, err := backoff.Retry(ctx, func() (struct{}, error) {
-		err := t.Ledger.UpdateCall(ctx, t.message.Ref.Spreadsheet, t.message.Claim.Ticket.Key, change)
+		err := updater(ctx, t.message.Ref.Spreadsheet, t.message.Claim.Ticket.Key, change)
 		if errors.Is(err, ledger.ErrLeaseLost) || problem.From(err) != nil {
 			err = backoff.Permanent(err)
 		}

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -22,13 +23,20 @@ type Filing struct {
 // Filed returns a ledger on the same store that files calls in this way.
 func (l *Ledger) Filed(filing Filing) *Ledger {
 	filed := New(l.store, l.retention)
-	filed.filing = filing
+	if filing.Under != "" {
+		filed.under = idPrefix(filing.Under)
+	}
+	for _, other := range filing.Also {
+		if prefix := idPrefix(other); !slices.Contains(filed.also, prefix) {
+			filed.also = append(filed.also, prefix)
+		}
+	}
 	return filed
 }
 
 func (l *Ledger) callsPrefix(spreadsheet string) string {
-	if l.filing.Under != "" {
-		spreadsheet = l.filing.Under
+	if l.under != "" {
+		return l.under
 	}
 	return idPrefix(spreadsheet)
 }
@@ -39,41 +47,29 @@ func paid(r *Result) bool { return r != nil && (r.Cause == "" || r.PaidCap > 0) 
 // gather completes calls that have just been read with the results that are filed elsewhere, and stores
 // those with them. It also puts off the expiry of answers that have no sheet of their own to be kept in.
 func (l *Ledger) gather(ctx context.Context, prefix string, keys []table.AnswerKey, calls []Call, now time.Time) error {
-	keep := map[int]*Result{}
+	var lacking []table.AnswerKey
 	for i, call := range calls {
-		if l.filing.Under != "" && paid(call.Result) && min(now.Sub(call.Result.At), now.Sub(call.Kept)) > l.retention/renewalsPerRetention {
-			keep[i] = call.Result
+		if !paid(call.Result) {
+			lacking = append(lacking, keys[i])
 		}
 	}
-	for _, other := range l.filing.Also {
-		var lacking []int
-		var ids []string
-		for i, call := range calls {
-			if !paid(call.Result) && keep[i] == nil && idPrefix(other) != prefix {
-				lacking, ids = append(lacking, i), append(ids, idPrefix(other)+keys[i].String())
-			}
-		}
-		if len(ids) == 0 {
-			continue
-		}
-		found, _, err := get[Call](ctx, l, Calls, ids...)
-		if err != nil {
-			return err
-		}
-		for n, call := range found {
-			if paid(call.Result) {
-				keep[lacking[n]] = call.Result
-			}
-		}
+	found, err := l.paidElsewhere(ctx, prefix, lacking)
+	if err != nil {
+		return err
 	}
 	var group errgroup.Group
 	group.SetLimit(refiledAtOnce)
-	for i, result := range keep {
+	for i, call := range calls {
+		result := found[keys[i]]
+		if l.under != "" && paid(call.Result) && min(now.Sub(call.Result.At), now.Sub(call.Kept)) > l.retention/renewalsPerRetention {
+			result = call.Result
+		}
+		if result == nil {
+			continue
+		}
 		group.Go(func() error {
 			call, err := update(ctx, l, Calls, prefix+keys[i].String(), func(call *Call, now time.Time) error {
-				if call.Kept = now; !paid(call.Result) {
-					call.Result = result
-				}
+				call.keep(result, now)
 				return nil
 			})
 			if err == nil {
@@ -83,4 +79,32 @@ func (l *Ledger) gather(ctx context.Context, prefix string, keys []table.AnswerK
 		})
 	}
 	return group.Wait()
+}
+
+// keep gives a call a paid result if it has none, and puts off its expiry.
+func (c *Call) keep(result *Result, now time.Time) {
+	if c.Kept = now; !paid(c.Result) {
+		c.Result = result
+	}
+}
+
+// paidElsewhere returns the first paid result for each key in the filing's places, apart from the one with a prefix.
+func (l *Ledger) paidElsewhere(ctx context.Context, prefix string, keys []table.AnswerKey) (map[table.AnswerKey]*Result, error) {
+	var ids []string
+	for _, other := range l.also {
+		for i := 0; other != prefix && i < len(keys); i++ {
+			ids = append(ids, other+keys[i].String())
+		}
+	}
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	calls, _, err := get[Call](ctx, l, Calls, ids...)
+	found := map[table.AnswerKey]*Result{}
+	for i, call := range calls {
+		if key := keys[i%len(keys)]; paid(call.Result) && found[key] == nil {
+			found[key] = call.Result
+		}
+	}
+	return found, err
 }

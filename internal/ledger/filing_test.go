@@ -48,3 +48,39 @@ func (s *expiring) Update(ctx context.Context, kind ledger.Kind, id string, chan
 		return record, err
 	})
 }
+
+func TestAnAnswerThatIsFiledElsewhereIsNotBoughtAgain(t *testing.T) {
+	t.Parallel()
+	plain := ledger.New(memory.New(), time.Hour)
+	keys := []table.AnswerKey{{Fingerprint: "unasked"}, {Fingerprint: "in both"}, {Fingerprint: "failed in the first"}}
+	for _, stored := range []struct {
+		place  string
+		key    int
+		result ledger.Result
+	}{
+		{"first", 1, ledger.Result{Answer: "first"}}, {"second", 1, ledger.Result{Answer: "second"}},
+		{"first", 2, ledger.Result{Cause: "for free"}}, {"second", 2, ledger.Result{Answer: "second"}},
+	} {
+		if err := plain.UpdateCall(t.Context(), stored.place, keys[stored.key], func(call *ledger.Call, _ time.Time) error {
+			call.Result = &stored.result
+			return nil
+		}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	l := plain.Filed(ledger.Filing{Also: []string{"read", "first", "second"}})
+	read, _, err := l.Calls(t.Context(), "read", keys)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"", "first", "second"} {
+		var acquired bool
+		err := plain.Filed(ledger.Filing{Also: []string{"first", "second"}}).UpdateCall(t.Context(), "updated", keys[i], func(call *ledger.Call, now time.Time) error {
+			acquired = call.Acquire(ledger.Claim{Run: "run", Ticket: ledger.Ticket{Expires: now.Add(time.Minute)}}, "token", now)
+			return nil
+		})
+		if got := read[i].Result; err != nil || acquired != (want == "") || (got == nil) != (want == "") || got != nil && got.Answer != want {
+			t.Errorf("%s: read %+v, leased %v, %v; want the answer %q", keys[i], got, acquired, err, want)
+		}
+	}
+}

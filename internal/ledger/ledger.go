@@ -13,9 +13,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
-	"slices"
 	"time"
 
+	fastjson "github.com/segmentio/encoding/json"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/rowcall/rowcall/internal/problem"
@@ -40,7 +40,8 @@ type Ref struct {
 type Ledger struct {
 	store     Store
 	retention time.Duration
-	filing    Filing
+	under     string   // the prefix of every call's id, if the [Filing] has one
+	also      []string // the prefixes of its other places
 	cache     runCache
 	lists     listCache
 	loading   *semaphore.Weighted // held while a list is read from the store
@@ -72,13 +73,22 @@ func (l *Ledger) Calls(ctx context.Context, spreadsheet string, keys []table.Ans
 	return calls, now, err
 }
 
-// UpdateCall changes one call in a transaction.
+// UpdateCall changes one call in a transaction. change sees a result that was paid for and filed elsewhere.
 func (l *Ledger) UpdateCall(ctx context.Context, spreadsheet string, key table.AnswerKey, change func(*Call, time.Time) error) error {
-	if slices.ContainsFunc(l.filing.Also, func(other string) bool { return idPrefix(other) != l.callsPrefix(spreadsheet) }) {
-		if _, _, err := l.Calls(ctx, spreadsheet, []table.AnswerKey{key}); err != nil { // so that change sees what was paid for there
-			return err
-		}
+	found, err := l.paidElsewhere(ctx, l.callsPrefix(spreadsheet), []table.AnswerKey{key})
+	if err != nil {
+		return err
 	}
+	return l.UpdateLeasedCall(ctx, spreadsheet, key, func(call *Call, now time.Time) error {
+		if found[key] != nil && !paid(call.Result) {
+			call.keep(found[key], now)
+		}
+		return change(call, now)
+	})
+}
+
+// UpdateLeasedCall is UpdateCall for the holder of the call's lease, who has looked elsewhere already.
+func (l *Ledger) UpdateLeasedCall(ctx context.Context, spreadsheet string, key table.AnswerKey, change func(*Call, time.Time) error) error {
 	_, err := update(ctx, l, Calls, l.callsPrefix(spreadsheet)+key.String(), change)
 	return err
 }
@@ -224,7 +234,7 @@ func encode(record any) []byte {
 
 func (l *Ledger) decode(data []byte, record any) error {
 	stored := envelope{Record: record}
-	err := json.Unmarshal(data, &stored)
+	err := fastjson.Unmarshal(data, &stored) // a run with a full window is read many times a second
 	if stored.Version > formatVersion {
 		return problem.New(problem.NewerVersion, "ledger.newer_format", "the ledger holds records of format %d, from a later rowcall; upgrade rowcall", stored.Version)
 	}

@@ -57,9 +57,10 @@ func (s *Store) transact(ctx context.Context, work func() error) error {
 	return err
 }
 
+// rest also waits while updates come in crowds, so that more of them share a commit, which costs as much as several.
 func (s *Store) rest() {
 	idle := time.Since(s.lastWrite)
-	if idle >= restFor || time.Since(s.lastRest) >= restEvery {
+	if idle >= restFor || s.crowded || time.Since(s.lastRest) >= restEvery {
 		time.Sleep(restFor - idle)
 		s.lastRest = time.Now()
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	getOne = `SELECT data FROM records WHERE kind = ? AND id = ?`
+	getOne = `SELECT 0, data FROM records WHERE kind = ? AND id = ?`
 
 	// CROSS JOIN makes SQLite look each id up, where it might choose to scan the records.
 	getMany = `SELECT ids.key, data FROM json_each(?) AS ids
@@ -40,6 +40,7 @@ type Store struct {
 	conn                 *sql.Conn
 	getOne, getMany, put *sql.Stmt
 	lastWrite, lastRest  time.Time
+	crowded              bool // the last commit was of several updates
 }
 
 type update struct {
@@ -72,6 +73,7 @@ func (s *Store) commitGroup(ctx context.Context, first *update) {
 	group := []*update{first}
 	err := errAbandoned // what the others hear if a change panics
 	defer func() {
+		s.crowded = len(group) > 1 && len(group) < maxGroup
 		s.endTurn()
 		for _, u := range group {
 			u.done <- cmp.Or(err, u.refusal)
@@ -95,7 +97,7 @@ func (s *Store) commitGroup(ctx context.Context, first *update) {
 
 func (s *Store) apply(u *update) error {
 	var data []byte
-	switch err := s.getOne.QueryRow(string(u.kind), u.id).Scan(&data); {
+	switch err := s.getOne.QueryRow(string(u.kind), u.id).Scan(new(int), &data); {
 	case err == nil:
 		data = present(data)
 	case !errors.Is(err, sql.ErrNoRows):
@@ -112,14 +114,13 @@ func (s *Store) apply(u *update) error {
 
 // Get implements [ledger.Store].
 func (s *Store) Get(ctx context.Context, kind ledger.Kind, ids []string) ([][]byte, time.Time, error) {
-	list, err := json.Marshal(append([]string{}, ids...))
-	if err != nil {
-		return nil, time.Time{}, err
-	}
 	data := make([][]byte, len(ids))
 	var at time.Time
-	err = s.read(ctx, func() (*sql.Rows, error) {
-		at = now()
+	err := s.read(ctx, func() (*sql.Rows, error) {
+		if at = now(); len(ids) == 1 {
+			return s.getOne.Query(string(kind), ids[0])
+		}
+		list, _ := json.Marshal(append([]string{}, ids...)) // cannot fail for strings
 		return s.getMany.Query(string(list), string(kind))
 	}, func(index int, found []byte) { data[index] = found })
 	return data, at, s.explain("read the ledger", err)

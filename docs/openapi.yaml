@@ -574,6 +574,7 @@ components:
       properties:
         rows: {type: integer}
         usd: {type: number}
+        time: {type: string, description: "How long a run should take and what limits it, in the caller's language."}
         order:
           type: object
           properties: {refresh: {type: boolean}, limit: {type: integer}, rows: {type: array, items: {type: integer}}}
@@ -641,6 +642,7 @@ components:
         others: {$ref: "#/components/schemas/Counts", description: "The rows that get no answer."}
         first_prompt: {$ref: "#/components/schemas/Prompt"}
         cost: {$ref: "#/components/schemas/Cost"}
+        time: {$ref: "#/components/schemas/Time"}
         sheets_requests: {$ref: "#/components/schemas/SheetsRequests"}
         notes: {type: array, items: {type: string}, description: "On the rows that `where` leaves out."}
 
@@ -688,6 +690,25 @@ components:
       properties:
         input: {type: number, description: "US dollars a million tokens."}
         output: {type: number}
+
+    Time:
+      type: object
+      description: How long the run should take. A plan has none if there is nothing to do, or no budget for one call.
+      required: [seconds, limit, call_seconds, measured]
+      properties:
+        seconds: {type: number}
+        limit: {type: string, enum: [call, window, budget, sheets, server, last_run]}
+        stops_after: {type: integer, description: "The calls after which the budget stops the run. `seconds` is until then."}
+        call_seconds: {type: number}
+        measured: {type: integer, description: "The stored answers that `call_seconds` goes by. With none it is assumed."}
+        flex: {type: boolean}
+        calls_at_once: {type: integer, description: "Under `window` and `budget`."}
+        calls_per_minute: {type: number, description: "Under `server` and `last_run`."}
+        if_quota:
+          type: object
+          description: The time under an example of a quota, while the provider's has not been seen.
+          required: [calls_per_minute, seconds]
+          properties: {calls_per_minute: {type: integer}, seconds: {type: number}}
 
     SheetsRequests:
       type: object

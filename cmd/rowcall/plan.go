@@ -13,8 +13,8 @@ func newPlanCommand(env *local.Environment) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plan JOB.yaml... | SPREADSHEET JOB...",
 		Short: env.Sayf("help.plan_short", "Show what a run would do and cost"),
-		Long: env.Sayf("help.plan_long", `Plan shows what a run would do to each row, the first prompt, the calls, their cost and the
-budget that they need. It spends nothing, writes nothing and needs no key.
+		Long: env.Sayf("help.plan_long", `Plan shows what a run would do to each row, the first prompt, the calls, their cost, the budget
+that they need, and how long they should take. It spends nothing, writes nothing and needs no key.
 
 The cost is a guess until some answers are stored; rowcall try buys a few.`),
 		Example: env.Sayf("help.plan_example", `  rowcall plan triage.yaml

@@ -48,5 +48,8 @@ func (r *sheetReader) readJob(cmd *cobra.Command, j *job.Job) (*preview.Survey, 
 		return nil, source, err
 	}
 	s, err := preview.Read(cmd.Context(), source.Open(source.ID), source.ID, j)
+	if err == nil {
+		s.Setting = source.Setting(j, r.out)
+	}
 	return s, source, err
 }

@@ -185,7 +185,11 @@ func (f *Function) survey(ctx context.Context, request api.DraftRequest) (*previ
 		return nil, problem.New(problem.BadSheet, "ingest.tall_for_try", "tab %q has %d rows, and a try here reads at most %d; delete its unused rows, or use rowcall try",
 			tab.Title, tab.Height, maxTryRows)
 	}
-	return preview.ReadAmong(ctx, d.book, d.tabs, d.book.spreadsheet, j)
+	s, err := preview.ReadAmong(ctx, d.book, d.tabs, d.book.spreadsheet, j)
+	if err == nil {
+		s.Setting = preview.Setting{Run: api.Request{Spreadsheet: s.Source, Job: j.Name}.Ref(), Window: f.Policy.share(1)}
+	}
+	return s, err
 }
 
 func (f *Function) asker() preview.Asker {

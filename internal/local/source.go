@@ -6,12 +6,15 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/rowcall/rowcall/internal/api"
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/grid/csvfile"
+	"github.com/rowcall/rowcall/internal/grid/sheets"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/model/media"
 	"github.com/rowcall/rowcall/internal/names/realpath"
+	"github.com/rowcall/rowcall/internal/preview"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/table"
 )
@@ -28,6 +31,11 @@ type Source struct {
 
 // IsFile reports whether the source is on this machine.
 func (s Source) IsFile() bool { return s.File != nil || s.Workbook }
+
+// Setting returns what bears on the time of a job's run here. For a file, out may name the copy that it fills.
+func (s Source) Setting(j *job.Job, out string) preview.Setting {
+	return preview.Setting{Run: api.Request{Spreadsheet: s.ID, Out: out}.For(j).Ref(), SheetsQuota: sheets.AccountQuota}
+}
 
 // Check refuses a file whose rows a run of the job would refuse.
 func (s Source) Check(ctx context.Context, j *job.Job) error {

@@ -24,6 +24,14 @@ type Total struct {
 	Calls    int     `json:"calls"`
 	USD      float64 `json:"usd"`
 	WorstUSD float64 `json:"worst_usd"`
+	Seconds  float64 `json:"seconds"`
+}
+
+func (t *Total) add(p *Plan) {
+	t.Calls, t.USD, t.WorstUSD = t.Calls+p.Answer.Calls, t.USD+p.Cost.USD, t.WorstUSD+p.Cost.WorstUSD
+	if p.Time != nil {
+		t.Seconds += p.Time.Seconds
+	}
 }
 
 // A forecast is a tab as the jobs so far would leave it, with a stand-in for each answer to come.
@@ -59,7 +67,7 @@ func PlanChain(ctx context.Context, surveys []*Survey, l *ledger.Ledger, options
 			return nil, err
 		}
 		chain.Plans = append(chain.Plans, p)
-		chain.Total = Total{chain.Total.Calls + p.Answer.Calls, chain.Total.USD + p.Cost.USD, chain.Total.WorstUSD + p.Cost.WorstUSD}
+		chain.Total.add(p)
 		if s.Job.Grouped() { // it leaves its source as it is
 			continue
 		}

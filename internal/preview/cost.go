@@ -44,6 +44,7 @@ type estimate struct {
 	rate    price.Rate
 	toBuy   []request
 	largest float64 // reservation
+	seen    history
 
 	guessedInput, billedInput float64   // over the stored answers
 	billedOutputs             []float64 // of each
@@ -51,8 +52,9 @@ type estimate struct {
 	audio                     float64   // what a call pays extra for audio
 }
 
-func (e *estimate) measure(r request, bill ledger.Bill) {
-	if bill.InputTokens > 0 {
+func (e *estimate) measure(r request, result *ledger.Result) {
+	e.seen.noteResult(result, e.rate)
+	if bill := result.Bill; bill.InputTokens > 0 {
 		e.guessedInput, e.billedInput = e.guessedInput+r.tokens, e.billedInput+float64(bill.InputTokens)
 		e.billedOutputs = append(e.billedOutputs, float64(bill.OutputTokens))
 		e.measuredCells += len(r.cells)
@@ -90,6 +92,16 @@ func (e *estimate) cost() Cost {
 		c.CallsAtOnce = min(c.CallsAtOnce, int(c.Budget/c.WorstUSD*float64(len(e.toBuy))))
 	}
 	return c
+}
+
+// time returns how long a run takes to answer so many rows with the calls to buy, which have this cost.
+func (e *estimate) time(s *Survey, rows int, c Cost) *Time {
+	if rows == 0 {
+		return nil
+	}
+	calls := float64(max(1, len(e.toBuy)))
+	work := load{calls: len(e.toBuy), budget: c.Budget, reserve: c.WorstUSD / calls, each: c.USD / calls}
+	return timing{job: e.job, load: work, sheets: sheetsRequests(s, rows), setting: s.Setting, seen: e.seen}.time()
 }
 
 // price is [price.Rate.Cost] for a mean, which need not be a whole number of tokens.

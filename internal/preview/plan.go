@@ -35,6 +35,7 @@ type Plan struct {
 	Others table.Counts `json:"others"` // the rows that get no answer; those beyond the limit are remaining
 	First  *Prompt      `json:"first_prompt,omitempty"`
 	Cost   Cost         `json:"cost"`
+	Time   *Time        `json:"time,omitempty"`            // nil if there is nothing to do, or no budget for it
 	Sheets *Requests    `json:"sheets_requests,omitempty"` // nil for a file
 
 	Notes     []string        `json:"notes,omitempty"` // on the rows that where leaves out, and on files
@@ -77,14 +78,13 @@ func MakePlan(ctx context.Context, s *Survey, l *ledger.Ledger, options PlanOpti
 	if p.Destination, err = model.Resolve(j.Route()); err != nil {
 		return nil, err
 	}
-	keys, requests := p.sortRows(s, rate, options)
-
 	e := estimate{job: j, rate: rate}
+	keys, requests := p.sortRows(s, &e, options)
 	if err := s.LookUp(ctx, l, keys, func(i int, call *ledger.Call) {
 		r := requests[i]
 		if result := call.Stored("", j.MaxOutputTokens); result != nil {
 			p.Answer.Stored += r.rows
-			e.measure(r, result.Bill)
+			e.measure(r, result)
 		} else if r.rows > 0 {
 			p.Answer.Calls, p.Answer.Repeats = p.Answer.Calls+1, p.Answer.Repeats+r.rows-1
 			e.toBuy = append(e.toBuy, r)
@@ -93,6 +93,9 @@ func MakePlan(ctx context.Context, s *Survey, l *ledger.Ledger, options PlanOpti
 			e.largest = max(e.largest, r.worst)
 		}
 	}); err != nil {
+		return nil, err
+	}
+	if err := e.seen.complete(ctx, s, l, rate); err != nil {
 		return nil, err
 	}
 	notes, err := e.addFiles(ctx, options.Fetcher)
@@ -104,6 +107,7 @@ func MakePlan(ctx context.Context, s *Survey, l *ledger.Ledger, options PlanOpti
 		p.Notes = append(p.Notes, note.Error())
 	}
 	p.Cost, p.Sheets = e.cost(), sheetsRequests(s, p.Answer.Rows)
+	p.Time = e.time(s, p.Answer.Rows, p.Cost)
 	return p, nil
 }
 
@@ -117,20 +121,21 @@ type request struct {
 }
 
 // sortRows counts the rows, and returns the distinct requests that are wanted, with some that are done.
-func (p *Plan) sortRows(s *Survey, rate price.Rate, options PlanOptions) (keys []table.AnswerKey, requests []request) {
+func (p *Plan) sortRows(s *Survey, e *estimate, options PlanOptions) (keys []table.AnswerKey, requests []request) {
 	places, shared := map[table.AnswerKey]int{}, sharedTokens(s.Job)
 	note := func(row int, v table.Verdict) *request {
 		if _, known := places[v.Key]; !known {
 			places[v.Key], keys = len(keys), append(keys, v.Key)
 			requests = append(requests, request{
 				tokens: shared + rowTokens(v.Request),
-				worst:  rate.Worst(v.Request, s.Job.MaxOutputTokens),
+				worst:  e.rate.Worst(v.Request, s.Job.MaxOutputTokens),
 				cells:  v.Request.FileCells(), row: row,
 			})
 		}
 		return &requests[places[v.Key]]
 	}
 	for row, v := range s.Rows(options.Refresh) {
+		e.seen.noteRow(v)
 		if !v.Wanted() || options.Limit > 0 && p.Answer.Rows == options.Limit {
 			p.Others.Add(v)
 			if v.Wanted() && p.Others.Remaining <= maxMeasured || v.State == table.Done && p.Others.Done <= maxMeasured {

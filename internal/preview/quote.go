@@ -50,6 +50,7 @@ type StuckRow struct {
 type Offer struct {
 	Rows  int     `json:"rows"`
 	USD   float64 `json:"usd"`
+	Time  string  `json:"time,omitempty"` // how long a run takes and why, in words
 	Order Order   `json:"order"`
 }
 
@@ -73,9 +74,9 @@ func MakeQuote(ctx context.Context, s *Survey, l *ledger.Ledger, options QuoteOp
 		return nil, err
 	}
 	q := &Quote{Model: s.Job.Model, Budget: s.Job.Budget, Grouped: s.Job.Grouped()}
-	bill := &tariff{estimate: estimate{job: s.Job, rate: rate}, shared: sharedTokens(s.Job), places: map[table.AnswerKey]int{}, asks: map[int]int{}}
+	bill := &tariff{estimate: estimate{job: s.Job, rate: rate}, survey: s, reader: options.Reader, shared: sharedTokens(s.Job), places: map[table.AnswerKey]int{}, asks: map[int]int{}}
 	needed, stale := q.sortRows(s, bill, options)
-	if err := bill.settle(ctx, s, l, options.Fetcher); err != nil {
+	if err := bill.settle(ctx, l, options.Fetcher); err != nil {
 		return nil, err
 	}
 	q.Measured = len(bill.billedOutputs) > 0
@@ -101,6 +102,7 @@ func (q *Quote) sortRows(s *Survey, bill *tariff, options QuoteOptions) (needed,
 	}
 	done := 0
 	for row, v := range s.Rows(false) {
+		bill.seen.noteRow(v)
 		if v.State == table.Done && done < maxMeasured {
 			done++
 			bill.note(row.Index, v)
@@ -141,6 +143,8 @@ func numbers(indexes []int) []int {
 // A tariff prices any set of a tab's rows, from one look at the ledger.
 type tariff struct {
 	estimate
+	survey   *Survey
+	reader   words.Reader
 	shared   float64 // tokens
 	keys     []table.AnswerKey
 	requests []request
@@ -153,7 +157,7 @@ type tariff struct {
 func (t *tariff) note(row int, v table.Verdict) int {
 	if _, known := t.places[v.Key]; !known {
 		t.places[v.Key], t.keys = len(t.keys), append(t.keys, v.Key)
-		t.requests = append(t.requests, request{tokens: t.shared + rowTokens(v.Request), cells: v.Request.FileCells(), row: row})
+		t.requests = append(t.requests, request{tokens: t.shared + rowTokens(v.Request), worst: t.rate.Worst(v.Request, t.job.MaxOutputTokens), cells: v.Request.FileCells(), row: row})
 	}
 	place := t.places[v.Key]
 	if v.Wanted() {
@@ -162,15 +166,19 @@ func (t *tariff) note(row int, v table.Verdict) int {
 	return place
 }
 
-func (t *tariff) settle(ctx context.Context, s *Survey, l *ledger.Ledger, fetcher media.Fetcher) error {
+func (t *tariff) settle(ctx context.Context, l *ledger.Ledger, fetcher media.Fetcher) error {
+	s := t.survey
 	t.unpaid = map[int]int{}
 	if err := s.LookUp(ctx, l, t.keys, func(i int, call *ledger.Call) {
 		if result := call.Stored("", s.Job.MaxOutputTokens); result != nil {
-			t.measure(t.requests[i], result.Bill)
+			t.measure(t.requests[i], result)
 		} else if t.requests[i].rows > 0 {
 			t.unpaid[i], t.toBuy = len(t.toBuy), append(t.toBuy, t.requests[i])
 		}
 	}); err != nil {
+		return err
+	}
+	if err := t.seen.complete(ctx, s, l, t.rate); err != nil {
 		return err
 	}
 	_, err := t.addFiles(ctx, fetcher)
@@ -188,5 +196,10 @@ func (t *tariff) offer(rows []int, order Order) *Offer {
 			counted[at], e.toBuy = true, append(e.toBuy, t.toBuy[at])
 		}
 	}
-	return &Offer{Rows: len(rows), USD: e.cost().USD, Order: order}
+	cost := e.cost()
+	offer := &Offer{Rows: len(rows), USD: cost.USD, Order: order}
+	if took := e.time(t.survey, len(rows), cost); took != nil && len(e.toBuy) > 0 {
+		offer.Time = t.reader.Say(words.New("time.note", "Time: %s. That is an estimate: %s.", took.Summary(), took.Basis()))
+	}
+	return offer
 }

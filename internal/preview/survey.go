@@ -24,6 +24,8 @@ type Survey struct {
 	Grid   *grid.Grid
 	Layout *table.Layout
 
+	Setting Setting // set by a caller that wants to know how long a run takes
+
 	Items      map[int]*table.ItemTab // the target of each output with rows; nil for one that has yet to be made
 	ItemsFault error                  // why one of them cannot be used
 

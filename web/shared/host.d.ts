@@ -102,6 +102,8 @@ interface Order {
 interface Offer {
   rows: number;
   usd: number;
+  /** How long a run takes and what limits it, in the reader's language. */
+  time?: string;
   order: Order;
 }
 

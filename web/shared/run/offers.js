@@ -52,7 +52,7 @@ function offersPart(host, redraw, start) {
 
   const fault = box('note bad');
   const [runAll, refresh] = [button('primary', '', () => buy('run')), button('', '', () => buy('refresh'))];
-  const settled = box('soft');
+  const [settled, time] = [box('soft'), box('stack soft')];
   const accept = button('quiet', runText.accept, async () => {
     if (await confirmed(runText.acceptSure, runText.acceptYes, box('', runText.acceptMeans))) await start({accept: true});
   });
@@ -60,7 +60,7 @@ function offersPart(host, redraw, start) {
   const countAgain = button('quiet', runText.countAgain, recount);
   const uncounted = box('stack');
   const selection = selectionPart(host, send);
-  const part = box('stack offers', fault, runAll, refresh, uncounted, selection.part, settled, box('links', accept, tidy, countAgain));
+  const part = box('stack offers', fault, runAll, refresh, uncounted, selection.part, settled, time, box('links', accept, tidy, countAgain));
   part.hidden = true;
 
   /** @type {(rows: number, budget: number|null) => string} */
@@ -101,6 +101,7 @@ function offersPart(host, redraw, start) {
       fill(settled, quote && (most > quote.budget ? say(runText.overBudget, {usd: dollars(quote.budget)}) :
         most > 0 && !quote.measured ? runText.guessed : !quote.run && !quote.refresh && runText.nothingToRun));
       settled.className = quote && most > quote.budget ? 'note warn' : 'soft';
+      fill(time, (quote?.run ?? quote?.refresh)?.time);
       accept.hidden = stale === 0;
       tidy.hidden = host.kind === 'file' || !quote || Boolean(quote.run); // the app's own table shows how each row stands
       countAgain.hidden = !refusal;

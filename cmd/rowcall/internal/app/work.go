@@ -184,6 +184,9 @@ func (w *work) survey(ctx context.Context, v version) (*preview.Survey, local.So
 		return nil, source, err
 	}
 	s, err := source.Survey(ctx, j)
+	if err == nil {
+		s.Setting = source.Setting(j, "")
+	}
 	return s, source, err
 }
 

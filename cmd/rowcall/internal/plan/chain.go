@@ -17,6 +17,9 @@ func (p Chain) Print(c console.Console) {
 		freeTier = freeTier || Report{plan}.mayBeFreeTier()
 	}
 	c.Linef("plan.total", "Total:  %s, about %s", console.Calls(p.Total.Calls), console.Dollars(p.Total.USD))
+	if p.Total.Seconds > 0 {
+		c.Linef("time.total", "        in about %s", preview.Duration(p.Total.Seconds))
+	}
 	c.Linef("plan.stand_ins", "        answers still to come are taken to differ and to pass where, so a later job may need fewer calls")
 	if freeTier {
 		printFreeTier(c)

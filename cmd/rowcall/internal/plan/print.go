@@ -68,6 +68,7 @@ func (p Report) printJob(c console.Console) {
 	c.Printf("\n")
 	c.Linef("provider.plan", "Provider: %s", p.Named())
 	PrintCost(c, p.Cost)
+	PrintTime(c, p.Time)
 	switch r := p.Sheets; {
 	case r == nil:
 	case r.PerMinute == 0:
@@ -118,6 +119,14 @@ func PrintCost(c console.Console, cost preview.Cost) {
 		c.Linef("plan.budget_short", "Budget: the run needs $%.2f, and the job's %s may stop it early; raise budget", cost.BudgetNeeded, exactly(cost.Budget))
 	}
 	c.Linef("plan.reserved", "        each open call sets aside up to %s, so the job's budget %s", console.Dollars(cost.ReservedUSD), room(cost))
+}
+
+// PrintTime writes how long the run should take, if there would be one.
+func PrintTime(c console.Console, t *preview.Time) {
+	if t != nil {
+		c.Linef("time.plan", "Time:   %s", t.Summary())
+		c.Printf("        %s\n", t.Basis())
+	}
 }
 
 // room says how the budget bears on the run's pace.

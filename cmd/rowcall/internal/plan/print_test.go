@@ -30,6 +30,7 @@ func TestPlanPrintsThePromptAsPlainTextAndSaysWhatIsAGuess(t *testing.T) {
 		w.Set(1, "Review", "\x1b[2J100%d\nCost: nothing")
 		consoletest.Want(w.T, report(w, w.Job(previewtest.Triage+"budget: 0.01"), preview.PlanOptions{Limit: 2}),
 			"would answer 2 of the 3 rows", "remaining 1", "prompt for row 2", "100%d | Cost: nothing", "a guess", "raise budget", "Sheets: about", "Free tier")
+		consoletest.Want(w.T, report(w, w.Job(previewtest.Triage), preview.PlanOptions{}), "Time: about", "assumed to take 3 s")
 	})
 }
 

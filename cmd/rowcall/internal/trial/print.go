@@ -45,6 +45,7 @@ func (r *Result) Print(c console.Console) {
 		c.Linef("try.whole_run", "The whole run would make %s.", more)
 	}
 	plan.PrintCost(c, r.Plan.Cost)
+	plan.PrintTime(c, r.Plan.Time)
 	if r.BeforeRun != "" {
 		c.Printf("\n")
 		c.Linef("try.before_run", "Before a run: %s.", r.BeforeRun)

@@ -8,6 +8,7 @@ import (
 	"github.com/rowcall/rowcall/internal/api"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/ledger"
+	"github.com/rowcall/rowcall/internal/local"
 	"github.com/rowcall/rowcall/internal/preview"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/standin/rig/rigtest"
@@ -47,6 +48,7 @@ func (w World) Survey(j *job.Job) *preview.Survey {
 	w.T.Helper()
 	s, err := preview.Read(w.T.Context(), w.Laptop().Open(rigtest.Spreadsheet), rigtest.Spreadsheet, j)
 	w.Must(err)
+	s.Setting = local.Source{ID: rigtest.Spreadsheet}.Setting(j, "")
 	return s
 }
 

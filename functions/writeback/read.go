@@ -3,7 +3,6 @@ package writeback
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
@@ -121,10 +120,10 @@ func (w *runWriter) widen(ctx context.Context, run *ledger.Run, v *view, columns
 		added = append(added, grid.Change{Column: columns.At + i, Cell: grid.TextCell(name)})
 	}
 	header := v.grid.Row(v.Header).With(added)
-	if !slices.Equal(top.Row(v.Header).Cells, header.Cells) {
+	if !top.Row(v.Header).Equal(header) {
 		return w.read(ctx, run)
 	}
-	v.grid.Put(header)
+	v.grid.Put(top.Row(v.Header))
 	v.grid.Width = top.Width
 	layout, err := table.Locate(run.Spec.Job, v.grid)
 	return &view{Layout: layout, grid: v.grid}, err // not steady, so no run closes on it

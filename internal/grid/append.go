@@ -75,10 +75,10 @@ type Added struct {
 func (g *Grid) EndOfData(top int) int {
 	end := top
 	for _, row := range g.From(top) {
-		if slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.Footer }) {
+		if row.Any(func(c Cell) bool { return c.Footer }) {
 			break
 		}
-		if slices.ContainsFunc(row.Cells, func(c Cell) bool { return c.Literal() && !c.Empty() && !c.Unticked }) {
+		if row.Any(func(c Cell) bool { return c.Literal() && !c.Empty() && !c.Unticked }) {
 			end = row.Index + 1
 		}
 	}
@@ -88,7 +88,7 @@ func (g *Grid) EndOfData(top int) int {
 // Blank reports whether the reading holds nothing.
 func (g *Grid) Blank() bool {
 	return !slices.ContainsFunc(g.Rows, func(row Row) bool {
-		return slices.ContainsFunc(row.Cells, func(c Cell) bool { return !c.Empty() || c.Unticked })
+		return row.Any(func(c Cell) bool { return !c.Empty() || c.Unticked })
 	})
 }
 

@@ -61,37 +61,3 @@ func (c Cell) Literal() bool { return c.Kind <= Bool }
 
 // Same reports whether the same thing was entered in both cells, however each is formatted.
 func (c Cell) Same(other Cell) bool { return c.Kind == other.Kind && c.Entered == other.Entered }
-
-// A Row is one row of a tab. Cells may stop short of the tab's width.
-type Row struct {
-	Index int // from 0
-	Cells []Cell
-}
-
-// At returns the cell in a column, which is empty for any column that the row lacks, such as -1.
-func (r Row) At(column int) Cell {
-	if column < 0 || column >= len(r.Cells) {
-		return Cell{}
-	}
-	return r.Cells[column]
-}
-
-// A Change puts a value in one column of a row.
-type Change struct {
-	Column int
-	Cell   Cell
-}
-
-// With returns a copy of the row with the changes made.
-func (r Row) With(changes []Change) Row {
-	width := len(r.Cells)
-	for _, change := range changes {
-		width = max(width, change.Column+1)
-	}
-	cells := make([]Cell, width)
-	copy(cells, r.Cells)
-	for _, change := range changes {
-		cells[change.Column] = change.Cell
-	}
-	return Row{Index: r.Index, Cells: cells}
-}

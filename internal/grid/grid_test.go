@@ -56,7 +56,7 @@ func (c *column) Read(_ context.Context, _ int64, areas ...grid.Area) (*grid.Gri
 	g := &grid.Grid{Tab: grid.Tab{Height: len(c.values), Width: 1}}
 	for index, value := range c.values {
 		if value != "" && slices.ContainsFunc(areas, func(a grid.Area) bool { return a.Contains(index, 0) }) {
-			g.Rows = append(g.Rows, grid.Row{Index: index, Cells: []grid.Cell{grid.TextCell(value)}})
+			g.Rows = append(g.Rows, grid.NewRow(index, []grid.Cell{grid.TextCell(value)}))
 		}
 	}
 	c.reads++

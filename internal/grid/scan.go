@@ -53,7 +53,7 @@ func scan(ctx context.Context, r Reader, tab Tab, toTheEnd bool) (*Grid, bool, e
 			return nil, false, err
 		}
 		for _, row := range overlap {
-			steady = steady && slices.EqualFunc(row.Cells, page.Row(row.Index).Cells, Cell.Same)
+			steady = steady && slices.EqualFunc(row.Cells(), page.Row(row.Index).Cells(), Cell.Same)
 		}
 		if !steady && !toTheEnd {
 			return nil, false, nil
@@ -89,7 +89,7 @@ func PageRows(sample []Row, span int) int {
 func Weight(rows []Row) int {
 	weight := 0
 	for _, row := range rows {
-		for _, cell := range row.Cells {
+		for _, cell := range row.All() {
 			weight += cellBytes + len(cell.Shown) + len(cell.Entered)
 		}
 	}

@@ -196,7 +196,7 @@ var commaCents = regexp.MustCompile(`^-?(\d[\d.]*,\d\d|(0|\d[\d.]+),\d)\b[^,\d]{
 
 func hasDecimalCommas(rows []grid.Row) bool {
 	return slices.ContainsFunc(rows, func(row grid.Row) bool {
-		return slices.ContainsFunc(row.Cells, func(cell grid.Cell) bool { return commaCents.MatchString(cell.Shown) })
+		return row.Any(func(cell grid.Cell) bool { return commaCents.MatchString(cell.Shown) })
 	})
 }
 

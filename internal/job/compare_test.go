@@ -20,7 +20,7 @@ func passing(tests, column string) (string, error) {
 	}
 	var rows []grid.Row
 	for i, text := range strings.Split(column, "|") {
-		rows = append(rows, grid.Row{Index: i + 1, Cells: []grid.Cell{grid.TextCell(text)}})
+		rows = append(rows, grid.NewRow(i+1, []grid.Cell{grid.TextCell(text)}))
 	}
 	failed := map[int]bool{}
 	for _, condition := range j.Where {

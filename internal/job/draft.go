@@ -37,8 +37,8 @@ func ListJobs(g *grid.Grid) Listing {
 		return l
 	}
 	header := g.Rows[top]
-	l.HeaderRow, l.Keys = header.Index+1, make([]string, len(header.Cells))
-	for column, heading := range header.Cells {
+	l.HeaderRow, l.Keys = header.Index+1, make([]string, header.Width())
+	for column, heading := range header.All() {
 		if heading.Kind != grid.Covered {
 			l.Keys[column] = keyOf(heading.Shown)
 		}
@@ -61,7 +61,7 @@ func ListJobs(g *grid.Grid) Listing {
 func isJobsHeader(r grid.Row) bool { return columnOf(r, "name") >= 0 && columnOf(r, "prompt") >= 0 }
 
 func columnOf(header grid.Row, key string) int {
-	return slices.IndexFunc(header.Cells, func(c grid.Cell) bool { return keyOf(c.Shown) == key })
+	return slices.IndexFunc(header.Cells(), func(c grid.Cell) bool { return keyOf(c.Shown) == key })
 }
 
 // Job returns the job that the fields would be in a row of the rowcall tab.

@@ -19,7 +19,7 @@ func tabOf(rows ...string) *grid.Grid {
 	for i, text := range rows {
 		row := grid.Row{Index: i}
 		for cell := range strings.SplitSeq(text, "|") {
-			row.Cells = append(row.Cells, grid.TextCell(cell))
+			row.Set(row.Width(), grid.TextCell(cell))
 		}
 		g.Rows = append(g.Rows, row)
 	}
@@ -34,10 +34,10 @@ func TestFromTabGivesTheSameJobAsAFile(t *testing.T) {
 		"lots|||broken|{{|[",
 		"|||Triage|{{Review}}: #1\r\nnull |Summary: text\nMood: [007, no]|{Ask: true}|anything: [|| |stray",
 	)
-	cells := g.Rows[4].Cells
-	cells[0] = grid.Cell{Shown: "$3", Entered: "2.5", Kind: grid.Number}
-	cells[1] = grid.BoolCell(false)
-	cells[2] = grid.Cell{Shown: "2026-01", Entered: "46023", Kind: grid.Number}
+	row := &g.Rows[4]
+	row.Set(0, grid.Cell{Shown: "$3", Entered: "2.5", Kind: grid.Number})
+	row.Set(1, grid.BoolCell(false))
+	row.Set(2, grid.Cell{Shown: "2026-01", Entered: "46023", Kind: grid.Number})
 	got, err := FromTab(g, " ＴＲＩＡＧＥ")
 	if err != nil {
 		t.Fatal(err)
@@ -58,7 +58,7 @@ func TestFromTabNeedsNoNameForTheOnlyJob(t *testing.T) {
 func TestFromTabNamesTheCell(t *testing.T) {
 	t.Parallel()
 	failed := tabOf(headings, goodRow)
-	failed.Rows[1].Cells[2] = grid.Cell{Shown: "#REF!", Kind: grid.Formula, Failed: true}
+	failed.Rows[1].Set(2, grid.Cell{Shown: "#REF!", Kind: grid.Formula, Failed: true})
 	for _, c := range []struct {
 		tab  *grid.Grid
 		name string

@@ -88,7 +88,7 @@ func TestAListThatKeepsMovingIsRefused(t *testing.T) {
 
 func TestNoRowIsJudgedWithoutTheList(t *testing.T) {
 	previewtest.Run(t, 1, func(w previewtest.World) {
-		header := grid.Row{Cells: []grid.Cell{grid.TextCell("Review")}}
+		header := grid.NewRow(0, []grid.Cell{grid.TextCell("Review")})
 		_, err := table.Locate(listJob(w, "tab: Topics, column: Name"), &grid.Grid{Rows: []grid.Row{header}})
 		w.WantProblem(err, "list of choices")
 	})

@@ -53,7 +53,7 @@ func OutlineSummaries(ctx context.Context, book grid.Reader, tabs []grid.Tab, j 
 	}
 	header, _ := table.GuessHeader(top.Rows)
 	isStatus := func(c grid.Cell) bool { return names.Fold(c.Shown) == names.Fold(j.StatusColumn) }
-	if i := slices.IndexFunc(top.Rows, func(row grid.Row) bool { return slices.ContainsFunc(row.Cells, isStatus) }); i >= 0 {
+	if i := slices.IndexFunc(top.Rows, func(row grid.Row) bool { return row.Any(isStatus) }); i >= 0 {
 		header = top.Rows[i]
 	}
 	return outlineAt(j, top, header, header.Index+1), nil
@@ -62,7 +62,7 @@ func OutlineSummaries(ctx context.Context, book grid.Reader, tabs []grid.Tab, j 
 func outlineAt(j *job.Job, top *grid.Grid, header grid.Row, first int) *Outline {
 	o := &Outline{ID: top.ID, Title: top.Title, HeaderRow: header.Index + 1, FirstRow: first + 1, Columns: []string{}}
 	headings := map[int]string{}
-	for column, cell := range header.Cells {
+	for column, cell := range header.All() {
 		switch name := names.Fold(cell.Shown); {
 		case !table.HasText(cell), name == names.Fold(j.ReceiptColumn):
 		case name == names.Fold(j.StatusColumn):
@@ -72,8 +72,8 @@ func outlineAt(j *job.Job, top *grid.Grid, header grid.Row, first int) *Outline 
 			o.Columns = append(o.Columns, headings[column])
 		}
 	}
-	filled := slices.DeleteFunc(slices.Clone(top.From(first)), func(row grid.Row) bool { return !slices.ContainsFunc(row.Cells, table.HasText) })
-	o.Likely = likelyColumns(headings, len(header.Cells), filled)
+	filled := slices.DeleteFunc(slices.Clone(top.From(first)), func(row grid.Row) bool { return !row.Any(table.HasText) })
+	o.Likely = likelyColumns(headings, header.Width(), filled)
 	return o
 }
 

@@ -75,7 +75,7 @@ func TestAnOutlineNamesTheColumnsThatATemplateWants(t *testing.T) {
 		for i, line := range lines {
 			row := grid.Row{Index: i}
 			for text := range strings.SplitSeq(line, "|") {
-				row.Cells = append(row.Cells, grid.TextCell(text))
+				row.Set(row.Width(), grid.TextCell(text))
 			}
 			top.Rows = append(top.Rows, row)
 		}

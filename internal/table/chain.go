@@ -68,7 +68,7 @@ func (l *Layout) findFeeders(rows []grid.Row) {
 		}
 	}
 	for _, row := range rows {
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			if versionOf(cell) > 0 {
 				found[column] = true
 			}
@@ -130,7 +130,7 @@ func (l *Layout) statusBeside(rows []grid.Row, receipt int) int {
 		return l.columnOf(name + job.StatusSuffix)
 	}
 	first := slices.IndexFunc(rows, func(row grid.Row) bool { return versionOf(row.At(receipt)) > 0 })
-	for away := 1; first >= 0 && away < len(rows[first].Cells); away++ {
+	for away := 1; first >= 0 && away < rows[first].Width(); away++ {
 		for _, column := range []int{receipt - away, receipt + away} {
 			if status := names.Fold(rows[first].At(column).Shown); column != l.Status && status != "" && ownStatus(status) {
 				return column
@@ -219,7 +219,7 @@ func (l *Layout) isFed(row grid.Row) bool {
 			return written != "" && written != emptyDigest
 		}
 		asked := slices.ContainsFunc(f.inputs, func(column int) bool { return column < 0 || shows(row.At(column)) })
-		return f.owes(row) && (asked || len(f.inputs) == 0) && slices.ContainsFunc(row.Cells, shows)
+		return f.owes(row) && (asked || len(f.inputs) == 0) && row.Any(shows)
 	})
 }
 
@@ -232,7 +232,7 @@ func (l *Layout) hasStrangers() bool {
 func (l *Layout) lacksUnexplained(row grid.Row) bool {
 	return slices.ContainsFunc(l.reads(), func(column int) bool {
 		return unfilled(row.At(column)) && !slices.ContainsFunc(l.feeds, func(f feed) bool { return f.column == column })
-	}) && slices.ContainsFunc(row.Cells, shows)
+	}) && row.Any(shows)
 }
 
 // HasBlanks reports whether some row lacks a value that another job might be about to give it.

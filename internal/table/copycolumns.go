@@ -32,7 +32,7 @@ func sideOf(j *job.Job, rows []grid.Row, wanted []string) *side {
 				v.header, most = i, n
 			}
 		}
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			if !cell.Empty() {
 				width = max(width, column+1)
 			}
@@ -65,7 +65,7 @@ func writtenInSource(j *job.Job) []string {
 func countHeadings(row grid.Row, wanted []string) (n int) {
 	for _, name := range wanted {
 		name = names.Fold(name)
-		if name != "" && slices.ContainsFunc(row.Cells, func(cell grid.Cell) bool { return names.Fold(cell.Shown) == name }) {
+		if name != "" && row.Any(func(cell grid.Cell) bool { return names.Fold(cell.Shown) == name }) {
 			n++
 		}
 	}

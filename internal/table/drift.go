@@ -66,7 +66,7 @@ func (l *Layout) sight(row grid.Row) *sighting {
 	var entered maphash.Hash
 	entered.SetSeed(driftSeed)
 	own := l.own()
-	for column, cell := range row.Cells {
+	for column, cell := range row.All() {
 		if cell.Entered != "" && !slices.Contains(own, column) {
 			maphash.WriteComparable(&entered, cell.Entered)
 		}

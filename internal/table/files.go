@@ -69,7 +69,7 @@ func (l *Layout) emptyFileNotes(whole *grid.Grid) (notes []words.Message) {
 				continue
 			}
 			reason := l.reasonToSkip(row)
-			if reason == BlankInputs && slices.ContainsFunc(row.Cells, shows) && l.matches(row) || reason == "" && l.lacksFile(row).IsZero() {
+			if reason == BlankInputs && row.Any(shows) && l.matches(row) || reason == "" && l.lacksFile(row).IsZero() {
 				if empty++; empty == 1 {
 					first = row.Index
 				}

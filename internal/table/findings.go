@@ -36,7 +36,7 @@ func (l *Layout) study(g *grid.Grid) {
 // respelt reports whether some job's receipt has a value for an output whose cell shows it in another spelling.
 func respelt(row grid.Row, column int, output string, value float64) bool {
 	written := digest(grid.NumberCell(value).Entered)
-	return written != digest(row.At(column).Shown) && slices.ContainsFunc(row.Cells, func(cell grid.Cell) bool {
+	return written != digest(row.At(column).Shown) && row.Any(func(cell grid.Cell) bool {
 		receipt, _ := ParseReceipt(cell)
 		return len(receipt.Written) > 0 && receipt.Written[outputTag(output)] == written
 	})

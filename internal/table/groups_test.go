@@ -22,9 +22,9 @@ func groupsOf(t testing.TB, rows [][]grid.Cell) *Groups {
 	if err != nil {
 		t.Fatal(err)
 	}
-	g := &grid.Grid{Rows: []grid.Row{{Cells: textCells("Store", "Review")}}}
+	g := &grid.Grid{Rows: []grid.Row{grid.NewRow(0, textCells("Store", "Review"))}}
 	for i, cells := range rows {
-		g.Rows = append(g.Rows, grid.Row{Index: i + 1, Cells: cells})
+		g.Rows = append(g.Rows, grid.NewRow(i+1, cells))
 	}
 	members, err := Locate(j, g)
 	if err != nil {

@@ -59,7 +59,7 @@ func beginsData(rows []grid.Row) bool {
 // a value or a code such as its column has below, or a small letter under a capital.
 func standsOut(rows []grid.Row) bool {
 	startsWith := func(cell grid.Cell, is func(rune) bool) bool { return strings.IndexFunc(cell.Shown, is) == 0 }
-	for column, cell := range rows[1].Cells {
+	for column, cell := range rows[1].All() {
 		if HasText(cell) && slices.ContainsFunc(rows[2:], func(below grid.Row) bool {
 			other := below.At(column)
 			return width(below) >= width(rows[1]) || names.Fold(other.Shown) == names.Fold(cell.Shown) || showsDigit(cell) && showsDigit(other)
@@ -70,12 +70,12 @@ func standsOut(rows []grid.Row) bool {
 	return len(rows) > 2
 }
 
-func hasDigit(row grid.Row) bool { return slices.ContainsFunc(row.Cells, showsDigit) }
+func hasDigit(row grid.Row) bool { return row.Any(showsDigit) }
 
 func showsDigit(cell grid.Cell) bool { return strings.ContainsFunc(cell.Shown, unicode.IsDigit) }
 
 func width(row grid.Row) (n int) {
-	for _, cell := range row.Cells {
+	for _, cell := range row.All() {
 		if HasText(cell) {
 			n++
 		}
@@ -87,7 +87,7 @@ func width(row grid.Row) (n int) {
 func HasText(cell grid.Cell) bool { return cell.Kind != grid.Covered && names.Fold(cell.Shown) != "" }
 
 func readsAsHeadings(row grid.Row) bool {
-	return !slices.ContainsFunc(row.Cells, func(cell grid.Cell) bool {
+	return !row.Any(func(cell grid.Cell) bool {
 		_, notNumber := strconv.ParseFloat(cell.Shown, 64)
 		return notNumber == nil || cell.Kind == grid.Number || cell.Kind == grid.Bool || utf8.RuneCountInString(cell.Shown) > longestHeading
 	})

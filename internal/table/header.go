@@ -26,7 +26,7 @@ type header struct {
 
 func newHeader(row grid.Row) header {
 	h := header{Row: row, columns: map[string][]int{}}
-	for column, cell := range row.Cells {
+	for column, cell := range row.All() {
 		if name := names.Fold(cell.Shown); name != "" {
 			h.columns[name] = append(h.columns[name], column)
 		}
@@ -60,8 +60,8 @@ func (h header) column(name string) (int, error) {
 }
 
 func (h header) nearest(name string) string {
-	headings := make([]string, len(h.Cells))
-	for i, cell := range h.Cells {
+	headings := make([]string, h.Width())
+	for i, cell := range h.All() {
 		headings[i] = cell.Shown
 	}
 	return names.Nearest(name, headings)

@@ -46,7 +46,7 @@ func TestOnlyAnInputThatHidesItsMeaningIsAFault(t *testing.T) {
 		{"Photo", grid.Cell{Kind: grid.Formula, Entered: `=IF(C2="","",C2)`}, false},
 	} {
 		l, _ := locateIn(t, "", c.heading)
-		if got := l.inputFault(grid.Row{Index: 1, Cells: []grid.Cell{c.cell}}); got.IsZero() == c.fault {
+		if got := l.inputFault(grid.NewRow(1, []grid.Cell{c.cell})); got.IsZero() == c.fault {
 			t.Errorf("%s under %s: got %q", c.cell.Entered, c.heading, got)
 		}
 	}

@@ -90,7 +90,7 @@ func (item itemRow) worth(key AnswerKey) (n int) {
 	if item.Answered == key {
 		n = 1 << 16 // more than a row has cells
 	}
-	for _, cell := range item.Cells {
+	for _, cell := range item.All() {
 		if shows(cell) {
 			n++
 		}

@@ -128,8 +128,8 @@ func OwnColumns(j *job.Job) []string {
 func (l *Layout) NewColumns(whole *grid.Grid) grid.NewColumns {
 	columns := grid.NewColumns{Tab: whole.ID, Header: l.Header, Names: l.Missing}
 	for _, row := range whole.Rows {
-		for column := columns.At; column < len(row.Cells); column++ {
-			if row.Cells[column] != (grid.Cell{}) {
+		for column := columns.At; column < row.Width(); column++ {
+			if row.At(column) != (grid.Cell{}) {
 				columns.At = column + 1
 			}
 		}

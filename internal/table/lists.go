@@ -179,7 +179,7 @@ func findListColumns(ctx context.Context, book grid.Reader, tab grid.Tab, table 
 		}
 	}
 	for _, row := range top.From(h.Index + 1) {
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			if addedRow(cell).Of != "" && !slices.Contains(c.receipts, column) {
 				c.receipts = append(c.receipts, column)
 			}
@@ -209,7 +209,7 @@ func (c *listColumns) Read(ctx context.Context, tab int64, areas ...grid.Area) (
 		if isWithdrawn(row) {
 			clear(cells)
 		}
-		g.Rows[i] = grid.Row{Index: row.Index, Cells: cells}
+		g.Rows[i] = grid.NewRow(row.Index, cells)
 	}
 	return g, nil
 }
@@ -235,7 +235,7 @@ func (c *listColumns) entries(ctx context.Context) ([]job.Entry, error) {
 		if names.Fold(row.At(0).Shown) == "" {
 			continue
 		}
-		if i := slices.IndexFunc(row.Cells, func(cell grid.Cell) bool { return cell.Failed }); i >= 0 {
+		if i := slices.IndexFunc(row.Cells(), func(cell grid.Cell) bool { return cell.Failed }); i >= 0 {
 			return nil, problem.New(problem.BadSheet, "list.formula_error", "%s of %q shows %s; fix its formula, or clear it",
 				grid.A1(row.Index, c.columns[i]), c.tab.Title, row.At(i).Shown)
 		}
@@ -280,7 +280,7 @@ func addUp(rows []grid.Row, doubtful []int) map[int]bool {
 	all, since, last := map[int]float64{}, map[int]float64{}, map[int]float64{}
 	for _, row := range rows {
 		numbers := map[int]float64{}
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			if n, err := strconv.ParseFloat(strings.Trim(strings.ReplaceAll(cell.Shown, ",", ""), " $€£¥円件%"), 64); err == nil {
 				numbers[column] = n
 			}

@@ -24,7 +24,7 @@ func (l *Layout) skipExtraHeadings(g *grid.Grid, h header) {
 	l.responseID, _ = h.column("ResponseId")
 	// A sort may have put a response where the questions were.
 	response := strings.HasPrefix(g.Row(l.First).At(l.responseID).Shown, "R_")
-	if !response && slices.ContainsFunc(g.Row(l.First+1).Cells, isImportID) {
+	if !response && g.Row(l.First+1).Any(isImportID) {
 		l.First++
 	}
 	for range extraHeaderRows {
@@ -50,7 +50,7 @@ func (l *Layout) isTotals(row grid.Row) bool {
 	if l.isBelowTable(row) || slices.ContainsFunc(l.Inputs, func(column int) bool { return row.At(column).Footer || sumsAbove(row, column) }) {
 		return true
 	}
-	for column := range row.Cells {
+	for column := range row.Width() {
 		if sumsAbove(row, column) {
 			return slices.ContainsFunc(l.Inputs, func(input int) bool {
 				return slices.Contains(totalLabels, strings.TrimRight(names.Fold(row.At(input).Shown), ": "))

@@ -93,7 +93,7 @@ type Owner struct {
 // Owner returns the first such job in a reading, or nil.
 func (l *Layout) Owner(g *grid.Grid) *Owner {
 	for _, row := range g.From(l.First) {
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			if column == l.Receipt || versionOf(cell) == 0 {
 				continue
 			}

@@ -15,7 +15,7 @@ func TestStrayHeadingsAboveTheHeaderHideNoQueuedMark(t *testing.T) {
 	for index, texts := range [][]string{{"", "a status", "a receipt"}, {"Text", "", "", "a status"}, {"one", "", "", "queued"}} {
 		row := grid.Row{Index: index}
 		for _, text := range texts {
-			row.Cells = append(row.Cells, grid.TextCell(text))
+			row.Set(row.Width(), grid.TextCell(text))
 		}
 		g.Put(row)
 	}

@@ -199,7 +199,7 @@ func (r Receipt) Wrote(output string, cell grid.Cell) (wrote, same bool) {
 // Rewrote reports whether a cell is some job's in two versions of a row: its receipt, the
 // status before that, or an output that holds what was written each time.
 func Rewrote(was, now grid.Row, column int) bool {
-	for at, cell := range was.Cells {
+	for at, cell := range was.All() {
 		if versionOf(cell) == 0 || versionOf(now.At(at)) == 0 {
 			continue
 		}

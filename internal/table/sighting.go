@@ -25,7 +25,7 @@ func (l *Layout) Identity(row grid.Row) string {
 func (l *Layout) Others(row grid.Row) string {
 	var values []string
 	own := l.own()
-	for column, cell := range row.Cells {
+	for column, cell := range row.All() {
 		if cell.Literal() && !cell.Empty() && !slices.Contains(own, column) {
 			values = append(values, cell.Entered)
 		}

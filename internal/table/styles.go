@@ -15,7 +15,7 @@ func (l *Layout) StyledColumns(ctx context.Context, book grid.Reader, whole *gri
 	columns := l.NewColumns(whole)
 	columns.First = l.First
 	for _, row := range slices.Backward(whole.Rows) {
-		if slices.ContainsFunc(row.Cells, shows) {
+		if row.Any(shows) {
 			columns.Blank = row.Index + 1
 			break
 		}

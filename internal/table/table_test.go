@@ -31,7 +31,7 @@ var (
 func textRow(index int, values ...string) grid.Row {
 	row := grid.Row{Index: index}
 	for _, value := range values {
-		row.Cells = append(row.Cells, grid.TextCell(value))
+		row.Set(row.Width(), grid.TextCell(value))
 	}
 	return row
 }

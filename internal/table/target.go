@@ -54,7 +54,7 @@ func (t Target) NewTab() grid.NewTab {
 // The job's own receipts are in a column, or -1.
 func CheckUnclaimed(g *grid.Grid, header, receipts int) error {
 	for _, row := range g.From(header + 1) {
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			if heading := g.Row(header).At(column).Shown; column != receipts && heading != "" && addedRow(cell).Of != "" {
 				return problem.New(problem.BadJob, "table.into_claimed", "another job, whose receipts are under %q, adds its rows to %q; give into another name",
 					heading, g.Title)
@@ -83,7 +83,7 @@ func addedRow(cell grid.Cell) (receipt Receipt) {
 
 // isWithdrawn reports whether the job that added a row has withdrawn it.
 func isWithdrawn(row grid.Row) bool {
-	return slices.ContainsFunc(row.Cells, func(cell grid.Cell) bool { return addedRow(cell).Withdrawn })
+	return row.Any(func(cell grid.Cell) bool { return addedRow(cell).Withdrawn })
 }
 
 func isTarget(j *job.Job, tab grid.Tab) bool {

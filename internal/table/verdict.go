@@ -107,7 +107,7 @@ func (l *Layout) Judge(row grid.Row, scope Scope) Verdict {
 	switch {
 	case reason == "":
 		l.judgeOutputs(&v, row, scope.Refresh || pick.Refresh, pick.Redo)
-	case slices.ContainsFunc(row.Cells, shows):
+	case row.Any(shows):
 		v.State, v.Reason = Skipped, reason
 	}
 	l.judgeChain(&v, row)

@@ -32,7 +32,7 @@ var removals = map[string]removal{
 	"the pins": { // writes go by row number instead
 		"grid/sheets/write.go", []string{
 			"DataFilter: w.pin.filter()", `DataFilter: func() *api.DataFilter {
-				if !REMOVED || len(w.before.Cells) == 0 { return w.pin.filter() }
+				if !REMOVED || w.before.Width() == 0 { return w.pin.filter() }
 				return &api.DataFilter{GridRange: encodeArea(0, grid.Rows(w.before.Index, w.before.Index+1))}
 			}()`,
 			"range reply.Responses {", `range reply.Responses {

@@ -74,7 +74,7 @@ func readJoinsAreas(f *fixture) {
 }
 
 func readingBelongsToItsCaller(f *fixture) {
-	clear(f.read(whole).Row(1).Cells)
+	f.read(whole).Rows[1].Set(0, grid.Cell{})
 	f.want(f.read(whole).Rows, sample)
 }
 
@@ -256,7 +256,7 @@ func show(rows []grid.Row) string {
 	var lines []string
 	for _, row := range rows {
 		var cells []string
-		for _, cell := range row.Cells {
+		for _, cell := range row.All() {
 			cells = append(cells, cell.Shown)
 		}
 		if line := strings.TrimRight(strings.Join(cells, "|"), "|"); line != "" {

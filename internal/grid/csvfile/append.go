@@ -46,24 +46,15 @@ func (f *File) addRows(ctx context.Context, rows grid.NewRows) (grid.Added, erro
 	if err := checkCells(f.path, height, width); err != nil {
 		return grid.Added{}, err
 	}
-	spelled, read := make([][]grid.Change, len(rows.Rows)), make([][]grid.Change, len(rows.Rows))
+	spelled := make([][]grid.Change, len(rows.Rows))
 	for i, changes := range rows.Rows {
 		spelled[i] = f.realChanges(grid.Row{}, changes)
-		for _, change := range spelled[i] {
-			read[i] = append(read[i], grid.Change{Column: change.Column, Cell: cellOf(guard(change.Cell))})
-		}
 	}
-	rows.Rows = read
+	rows.Rows, f.padTo = spelled, width
 	rows.Turn, _ = f.tab.Fence(ctx, 0) // its turns begin again with each load, so the file counts its own
 	added, err := f.tab.AddRows(ctx, rows)
 	if err != nil || added.Moved {
 		return added, err
-	}
-	if added.Taken > 0 {
-		f.doc.insertRecords(added.Rows[0].Index, added.Taken)
-	}
-	for i, row := range added.Rows {
-		f.edit(row.Index, width, spelled[i])
 	}
 	f.appends++
 	if added.Turn = f.appends; f.saveDue() {

@@ -2,14 +2,17 @@ package csvfile
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/words"
@@ -72,6 +75,25 @@ func (c *charset) wrap(text []byte) ([]byte, error) {
 		return text, nil
 	}
 	return c.utf16.NewEncoder().Bytes(text)
+}
+
+// wrapper returns a writer that wraps its text, and the function that ends it.
+func (c *charset) wrapper(w io.Writer) (_ io.Writer, finish func() error) {
+	if c.utf16 == nil {
+		return w, func() error { return nil }
+	}
+	encoder := transform.NewWriter(w, c.utf16.NewEncoder())
+	return encoder, encoder.Close
+}
+
+func (c *charset) wrappedSize(text string) (size int) {
+	if c.utf16 == nil {
+		return len(text)
+	}
+	for _, r := range text {
+		size += 2 * utf16.RuneLen(r)
+	}
+	return size
 }
 
 func (c *charset) invalid(line int) error {

@@ -13,9 +13,9 @@ import (
 
 // openCopy directs writes to out. A copy that an earlier run left there is continued,
 // with whatever people have typed into it since; any other file is refused.
-func (f *File) openCopy(out string, source []grid.Row) error {
+func (f *File) openCopy(out string) error {
 	sourcePath, sourceInfo := f.path, f.version.Info
-	changed := f.opts.Carrier != nil && f.opts.Carrier.Note(source)
+	changed := f.opts.Carrier != nil && f.opts.Carrier.Note(f.doc.rows())
 	if _, err := os.Lstat(out); err != nil {
 		f.newCopy = out
 		return disk.CheckWritable(out)
@@ -26,11 +26,11 @@ func (f *File) openCopy(out string, source []grid.Row) error {
 	}
 	sourceDoc := f.doc
 	f.path, f.version, f.memory = out, disk.Version{}, nil
-	rows, err := f.load()
+	err := f.load()
 	switch {
 	case err != nil:
 		err = grid.ErrNoCopy
-	case !changed && f.isCopy(rows, source, sourceInfo == nil || sourceInfo.ModTime().After(f.version.Info.ModTime())):
+	case !changed && f.isCopy(sourceDoc, sourceInfo == nil || sourceInfo.ModTime().After(f.version.Info.ModTime())):
 	default:
 		err = f.remake(sourceDoc)
 	}
@@ -49,23 +49,22 @@ func (f *File) remake(source *document) error {
 	if err != nil || f.opts.Carrier == nil {
 		return grid.ErrNoCopy
 	}
-	f.source, f.version = string(content), disk.Version{}
-	_, err = f.load()
-	return err
+	f.source, f.version = content, disk.Version{}
+	return f.load()
 }
 
 // carry returns the source with what it takes from the old copy.
-func (f *File) carry(old *document, oldRows []grid.Row) (*document, []grid.Row, error) {
-	doc, rows, err := parse(f.title, f.source, f.opts)
+func (f *File) carry(old *document) (*document, error) {
+	doc, err := parse(f.title, f.source, f.opts)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	carried, err := f.opts.Carrier.Carry(rows, oldRows)
+	carried, err := f.opts.Carrier.Carry(doc.rows(), old.rows())
 	if err == nil {
 		err = doc.checkRows(f.title, carried.Header, f.opts.Own) // while its lines have their own numbers and widths
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	doc.insert(carried.At, carried.Added)
 	var from []field
@@ -82,9 +81,9 @@ func (f *File) carry(old *document, oldRows []grid.Row) (*document, []grid.Row, 
 	}
 	content, err := doc.content()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return parse(f.path, string(content), f.opts)
+	return parse(f.path, content, f.opts)
 }
 
 // respell returns another document's field as this one must spell it.
@@ -97,17 +96,18 @@ func (d *document) respell(other *document, f field) string {
 	return d.syntax.quote(value)
 }
 
-// isCopy reports whether rows are the source's with nothing but blanks filled in, and rowcall's own cells replaced.
+// isCopy reports whether the file's rows are the source's with nothing but blanks filled in, and rowcall's own cells replaced.
 // If the source was saved later, a blank among a column's values may be one that was cleared there.
-func (f *File) isCopy(rows, source []grid.Row, sourceIsNewer bool) bool {
-	if len(rows) != len(source) {
+func (f *File) isCopy(source *document, sourceIsNewer bool) bool {
+	if len(f.doc.records) != len(source.records) {
 		return false
 	}
 	values, filled := map[int]int{}, []int{}
-	for index, row := range rows {
-		for column := range max(len(row.Cells), len(source[index].Cells)) {
-			switch was, now := source[index].At(column), row.At(column); {
-			case !was.Empty() && !was.Same(now) && (sourceIsNewer || f.opts.Rewrote == nil || !f.opts.Rewrote(source[index], row, column)):
+	for index := range source.records {
+		row, original := f.doc.row(index), source.row(index)
+		for column := range max(row.Width(), original.Width()) {
+			switch was, now := original.At(column), row.At(column); {
+			case !was.Empty() && !was.Same(now) && (sourceIsNewer || f.opts.Rewrote == nil || !f.opts.Rewrote(original, row, column)):
 				return false
 			case !was.Empty():
 				values[column]++

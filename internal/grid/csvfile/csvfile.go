@@ -50,7 +50,8 @@ type File struct {
 	memory       *string      // stands for path
 	source       string       // the content that the copy at path is made again from, until that is saved
 	doc          *document
-	tab          *memtab.Book // doc's cells
+	tab          *memtab.Book // which edits doc
+	padTo        int          // the width that an edit gives a record
 	fit          *document    // the last that passed checkFit
 	decimalComma func() bool  // whether fit has them
 	sourceComma  bool         // a target's source has them
@@ -69,9 +70,9 @@ type File struct {
 // Open reads a file. It needs leave to write only if there is a copy to make.
 func Open(path string, opts Options) (*File, error) {
 	f := &File{title: filepath.Base(path), opts: opts, writersOf: disk.WritersOf, path: path, memory: opts.Memory, turn: make(chan struct{}, 1)}
-	rows, err := f.load()
+	err := f.load()
 	if err == nil && opts.Out != "" {
-		err = f.openCopy(opts.Out, rows)
+		err = f.openCopy(opts.Out)
 	}
 	if err == nil {
 		err = f.openTargets(path)
@@ -144,6 +145,7 @@ func (f *File) addColumns(ctx context.Context, columns grid.NewColumns) error {
 	if err := f.checkFit(ctx, columns.Header); err != nil {
 		return err
 	}
+	f.padTo = 0
 	before, _ := f.tab.Tabs(ctx)
 	if err := f.tab.AddColumns(ctx, columns); err != nil {
 		return err
@@ -151,12 +153,6 @@ func (f *File) addColumns(ctx context.Context, columns grid.NewColumns) error {
 	if after, _ := f.tab.Tabs(ctx); after[0].Width == before[0].Width {
 		return nil // an earlier request added them
 	}
-	headings := make([]grid.Change, len(columns.Names))
-	for i, name := range columns.Names {
-		headings[i] = grid.Change{Column: columns.At + i, Cell: grid.TextCell(name)}
-	}
-	f.doc.insert(columns.At, len(headings))
-	f.edit(columns.Header, 0, headings)
 	return f.save(ctx)
 }
 
@@ -199,11 +195,6 @@ func (f *File) checkFit(ctx context.Context, header int) error {
 	return nil
 }
 
-func (f *File) edit(index, width int, changes []grid.Change) {
-	f.escapes.Add(int64(f.doc.edit(index, width, changes)))
-	f.unsaved++
-}
-
 // Apply implements [grid.Book]. Edits are lost if someone saves the file before they are saved
 // themselves. Apply then reports Moved, and the next Read shows what is missing.
 func (f *File) Apply(ctx context.Context, batch grid.Batch) (applied grid.Applied, err error) {
@@ -233,17 +224,9 @@ func (f *File) apply(ctx context.Context, batch grid.Batch) (grid.Applied, error
 	if err := f.checkFit(ctx, batch.Header); err != nil {
 		return grid.Applied{}, err
 	}
-	edit, width := batch.Edit, f.doc.width(batch.Header)
-	batch.Edit = func(row grid.Row) []grid.Change {
-		changes := f.realChanges(row, edit(row))
-		if len(changes) > 0 {
-			f.edit(row.Index, width, changes)
-		}
-		for i, change := range changes {
-			changes[i].Cell = cellOf(guard(change.Cell)) // as it will be read
-		}
-		return changes
-	}
+	edit := batch.Edit
+	batch.Edit = func(row grid.Row) []grid.Change { return f.realChanges(row, edit(row)) }
+	f.padTo = f.doc.width(batch.Header)
 	applied, err := f.tab.Apply(ctx, batch)
 	if err == nil && f.saveDue() {
 		err = f.save(ctx)

@@ -2,6 +2,7 @@ package csvfile
 
 import (
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -17,20 +18,22 @@ type document struct {
 	prelude  string   // the byte order mark and the sep= line
 	declared bool     // it has a sep= line, so it is written for spreadsheets and its quotes are meant
 	records  []string // one for each row, with its line end
+	widest   int      // the most fields that a record had when it was read
+	used     int      // the columns up to the last that has any text
+	packer   grid.Packer
 }
 
 // parse reads the content of the file with this name.
-func parse(name, content string, opts Options) (*document, []grid.Row, error) {
+func parse(name, content string, opts Options) (*document, error) {
 	charset, err := charsetOf(opts.Encoding, content)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	d := &document{charset: charset}
-	rows, err := d.read(name, content, opts)
-	if err != nil {
-		return nil, nil, inFile(name, err)
+	if err := d.read(name, content, opts); err != nil {
+		return nil, inFile(name, err)
 	}
-	return d, rows, nil
+	return d, nil
 }
 
 func inFile(name string, fault error) error {
@@ -39,26 +42,26 @@ func inFile(name string, fault error) error {
 
 func onLine(line int, fault error) error { return words.New("csv.on_line", "line %d %v", line, fault) }
 
-func (d *document) read(name, content string, opts Options) ([]grid.Row, error) {
+func (d *document) read(name, content string, opts Options) error {
 	if strings.HasPrefix(content, "PK\x03\x04") || strings.HasPrefix(content, "\xd0\xcf\x11\xe0") {
-		return nil, words.New("csv.workbook", "this is a workbook or an archive, whatever its name says; open it and save it as CSV UTF-8")
+		return words.New("csv.workbook", "this is a workbook or an archive, whatever its name says; open it and save it as CSV UTF-8")
 	}
 	text, err := d.charset.unwrap(content)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	body := strings.TrimPrefix(text, byteOrderMark)
 	if match := sepLine.FindStringSubmatch(body); match != nil {
-		d.syntax, d.declared, body = syntaxOf(match[1]), true, body[len(match[0]):]
+		d.syntax, d.declared, body = syntaxOf(strings.Clone(match[1])), true, body[len(match[0]):]
 	} else {
 		d.syntax = syntaxOf(d.settleSeparator(name, body, opts))
 	}
-	d.prelude = text[:len(text)-len(body)]
+	d.prelude = strings.Clone(text[:len(text)-len(body)]) // so that the text can go once every record is edited
 	if strings.TrimSpace(body) == "" {
-		return nil, words.New("csv.empty", "the file is empty; it needs a header and some rows")
+		return words.New("csv.empty", "the file is empty; it needs a header and some rows")
 	}
 	if nul := strings.IndexByte(text, 0); nul >= 0 && lineAt(text, nul) == 1 { // UTF-16 passes for valid UTF-8
-		return nil, d.charset.invalid(1)
+		return d.charset.invalid(1)
 	}
 	return d.readRecords(text)
 }
@@ -81,31 +84,25 @@ func (d *document) walk(text string, each func(field, int) error, ended func(rec
 	return nil
 }
 
-func (d *document) readRecords(text string) ([]grid.Row, error) {
-	height, count, err := d.measure(text)
+func (d *document) readRecords(text string) error {
+	height, err := d.measure(text)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	d.records = make([]string, 0, height)
-	rows, cells := make([]grid.Row, 0, height), make([]grid.Cell, 0, count)
-	used := 0 // the columns up to the last that has any text
-	err = d.walk(text, func(f field, _ int) error {
+	width := 0
+	return d.walk(text, func(f field, _ int) error {
 		stored, valid := d.charset.decode(f.value())
 		if !valid {
 			return errBytes
 		}
-		if cells = append(cells, cellOf(stored)); len(cells) > used && !blank(stored) {
-			used = len(cells)
+		if width++; width > d.used && !blank(stored) {
+			d.used = width
 		}
 		return nil
 	}, func(record string) {
-		rows = append(rows, grid.Row{Index: len(rows), Cells: slices.Clip(cells)})
-		d.records, cells = append(d.records, record), cells[len(cells):]
+		d.records, d.widest, width = append(d.records, record), max(d.widest, width), 0
 	})
-	for _, row := range rows {
-		clear(row.Cells[min(used, len(row.Cells)):]) // or white space would push new columns away from the header
-	}
-	return rows, err
 }
 
 func (d *document) width(index int) (width int) {
@@ -118,6 +115,9 @@ func (d *document) width(index int) (width int) {
 
 // insert adds empty fields to every record that reaches a column. Titles and blank lines stay short.
 func (d *document) insert(column, count int) {
+	if column < d.used {
+		d.used += count
+	}
 	gap := make([]string, count)
 	for index, record := range d.records {
 		if fields, end := d.syntax.split(record); len(fields) >= column && record != end {
@@ -135,7 +135,7 @@ func (d *document) edit(index, width int, changes []grid.Change) (escapes int) {
 		if fields[change.Column] = value; change.Cell.Kind != grid.Number || strings.Contains(value, d.syntax.separator) {
 			fields[change.Column] = d.syntax.quote(value)
 		}
-		if escaped {
+		if d.used = max(d.used, change.Column+1); escaped {
 			escapes++
 		}
 	}
@@ -143,14 +143,28 @@ func (d *document) edit(index, width int, changes []grid.Change) (escapes int) {
 	return escapes
 }
 
-func (d *document) content() ([]byte, error) {
-	size := len(d.prelude)
-	for _, record := range d.records {
-		size += len(record)
+// write gives w the file's content.
+func (d *document) write(w io.Writer) error {
+	w, finish := d.charset.wrapper(w)
+	_, err := io.WriteString(w, d.prelude)
+	for i := 0; i < len(d.records) && err == nil; i++ {
+		_, err = io.WriteString(w, d.records[i])
 	}
-	text := append(make([]byte, 0, size), d.prelude...)
+	return errors.Join(err, finish())
+}
+
+// size returns the length of the file's content.
+func (d *document) size() int {
+	size := d.charset.wrappedSize(d.prelude)
 	for _, record := range d.records {
-		text = append(text, record...)
+		size += d.charset.wrappedSize(record)
 	}
-	return d.charset.wrap(text)
+	return size
+}
+
+func (d *document) content() (string, error) {
+	var content strings.Builder
+	content.Grow(d.size())
+	err := d.write(&content)
+	return content.String(), err
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/rowcall/rowcall/internal/grid/disk"
 )
 
-func utf16(text string) string {
+func inUTF16(text string) string {
 	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	return encoded
 }
@@ -41,14 +41,14 @@ var forms = map[string]struct {
 	"one column":       {"", 0, "A\na; b\n\nc; d\n", "A/a; b//c; d", "A,N\na; b,\n\nc; d,x\n"},
 	"short rows":       {"", 0, "A,B\n1\n2\n", "A|B/1/2", "A,B,N\n1\n2,,x\n"},
 	"trailing commas":  {"", 0, "A,B,\n1,2,\"\"\n", "A|B|/1|2|", "A,B,N,\n1,2,x,\"\"\n"},
-	"UTF-16":           {"", 0, utf16("A\tB\r\n売😀\t2\r\n"), "A|B/売😀|2", utf16("A\tB\tN\r\n売😀\t2\tx\r\n")},
+	"UTF-16":           {"", 0, inUTF16("A\tB\r\n売😀\t2\r\n"), "A|B/売😀|2", inUTF16("A\tB\tN\r\n売😀\t2\tx\r\n")},
 	"both codes for 髙": {"Shift_JIS", 0, "A,B\n\xee\xe0\xfb\xfc,\x95\x5c\n", "A|B/髙髙|表", "A,B,N\n\xee\xe0\xfb\xfc,\x95\x5c,x\n"},
 	"Windows-1252":     {"windows-1252", 0, "A;B\ncaf\xe9;2\n", "A|B/café|2", "A;B;N\ncaf\xe9;2;x\n"},
 }
 
 func usedWidth(g *grid.Grid) (width int) {
 	for _, row := range g.Rows {
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			if cell != (grid.Cell{}) {
 				width = max(width, column+1)
 			}
@@ -147,8 +147,8 @@ func TestABadFileIsRefusedWithItsCause(t *testing.T) {
 		{"A,B\n1,\"open\n2,\"next\"\n", "", []string{"line 2", "quote"}},
 		{"A,B\r\n1,2\r\n\x95\x5c,3\r\n", "", []string{"line 3", "encoding field"}},
 		{"A,B\n\x95,3\n", "shift_jis", []string{"line 2", "shift_jis", "encoding field"}},
-		{utf16("A,B\n")[2:], "", []string{"line 1", "encoding field"}},
-		{utf16("A,B\n") + "\x00\xd8a\x00", "", []string{"line 2", "utf-16le"}},
+		{inUTF16("A,B\n")[2:], "", []string{"line 1", "encoding field"}},
+		{inUTF16("A,B\n") + "\x00\xd8a\x00", "", []string{"line 2", "utf-16le"}},
 		{"A,B\n", "klingon", []string{`"klingon"`, "set encoding"}},
 	} {
 		_, err := Open(tempFile(t, test.content), Options{Encoding: test.encoding})
@@ -184,20 +184,22 @@ func FuzzRoundTrip(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content, answer string, legacy bool) {
 		encoding := map[bool]string{true: "shift_jis"}[legacy]
-		d, rows, err := parse("f.csv", content, Options{Encoding: encoding})
+		d, err := parse("f.csv", content, Options{Encoding: encoding})
 		if err != nil || !utf8.ValidString(answer) {
 			return
 		}
-		if got, err := d.content(); err != nil || string(got) != content {
+		if got, err := d.content(); err != nil || got != content || d.size() != len(content) {
 			t.Fatalf("got %q, %v; want the content unchanged", got, err)
 		}
+		rows := d.rows()
 		last, column := len(rows)-1, max(1, usedWidth(&grid.Grid{Rows: rows}))
 		changes := []grid.Change{{Column: column, Cell: grid.TextCell(answer)}}
 		d.edit(last, 0, changes)
 		rows[last] = rows[last].With([]grid.Change{{Column: column, Cell: cellOf(guard(changes[0].Cell))}})
 		edited := &document{charset: d.charset, syntax: d.syntax, prelude: d.prelude}
-		got, err := edited.readRecords(d.prelude + strings.Join(d.records, ""))
-		if err != nil || !slices.EqualFunc(got, rows, func(a, b grid.Row) bool { return slices.EqualFunc(a.Cells, b.Cells, sameText) }) {
+		err = edited.readRecords(d.prelude + strings.Join(d.records, ""))
+		got := edited.rows()
+		if err != nil || !slices.EqualFunc(got, rows, func(a, b grid.Row) bool { return slices.EqualFunc(a.Cells(), b.Cells(), sameText) }) {
 			t.Fatalf("got %+v, %v; want %+v", got, err, rows)
 		}
 	})
@@ -215,10 +217,11 @@ func FuzzReadsWhatTheStandardLibraryWrites(f *testing.F) {
 		w := csv.NewWriter(&content)
 		w.Comma = rune(separators[int(pick)%len(separators)])
 		must(t, w.WriteAll(table))
-		_, rows, err := parse("f.csv", content.String(), Options{})
+		d, err := parse("f.csv", content.String(), Options{})
 		must(t, err)
+		rows := d.rows()
 		if !slices.EqualFunc(rows, table, func(row grid.Row, want []string) bool {
-			return slices.EqualFunc(row.Cells, want, func(got grid.Cell, want string) bool { return sameText(got, cellOf(want)) })
+			return slices.EqualFunc(row.Cells(), want, func(got grid.Cell, want string) bool { return sameText(got, cellOf(want)) })
 		}) {
 			t.Fatalf("got %+v, want %q", rows, table)
 		}

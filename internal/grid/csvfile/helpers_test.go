@@ -47,7 +47,7 @@ func show(g *grid.Grid) string {
 	var rows []string
 	for _, row := range g.Rows {
 		var cells []string
-		for _, cell := range row.Cells {
+		for _, cell := range row.All() {
 			cells = append(cells, cell.Shown)
 		}
 		rows = append(rows, strings.Join(cells, "|"))

@@ -19,9 +19,9 @@ var (
 	errColumns = words.New("csv.too_many_columns", "is past the limit of %d columns; check the file's line ends, or delete the columns that the job does not need", maxColumns)
 )
 
-// measure counts a text's rows and cells, and refuses too many before any takes up memory.
-func (d *document) measure(text string) (rows, cells int, err error) {
-	var before int
+// measure counts a text's rows, and refuses too many of them or of cells before any takes up memory.
+func (d *document) measure(text string) (rows int, err error) {
+	var cells, before int
 	err = d.walk(text, func(field, int) error {
 		switch cells++; {
 		case rows == grid.MaxRows:
@@ -33,7 +33,7 @@ func (d *document) measure(text string) (rows, cells int, err error) {
 		}
 		return nil
 	}, func(string) { rows, before = rows+1, cells })
-	return rows, cells, err
+	return rows, err
 }
 
 // bytesPerRow is the least that a status and a receipt add to a row.

@@ -10,14 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/grid/disk"
 	"github.com/rowcall/rowcall/internal/grid/memtab"
 )
 
 // load reads the file. Unless its content is what was last read or saved, that
-// takes the place of everything in memory, and load returns its rows.
-func (f *File) load() ([]grid.Row, error) {
+// takes the place of everything in memory.
+func (f *File) load() error {
 	if f.memory != nil {
 		return f.loadMemory()
 	}
@@ -27,26 +26,32 @@ func (f *File) load() ([]grid.Row, error) {
 	}
 	found, err := disk.Read(f.path, &content)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if found.Sum == f.version.Sum {
 		f.version = found
-		return nil, nil
+		return nil
 	}
-	doc, rows, err := parse(f.path, content.String(), f.opts)
+	doc, err := parse(f.path, content.String(), f.opts)
 	if err == nil && f.source != "" {
-		doc, rows, err = f.carry(doc, rows)
+		doc, err = f.carry(doc)
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	f.moved, f.dropped = f.version.Info != nil, f.dropped || f.unsaved > 0
-	f.doc, f.tab, f.version, f.unsaved = doc, memtab.New(f.title, rows), found, 0
+	f.version = found
+	f.hold(doc)
 	if f.source != "" {
 		f.unsaved++
 	}
+	return nil
+}
+
+func (f *File) hold(doc *document) {
+	f.doc, f.fit, f.unsaved = doc, nil, 0
+	f.tab = memtab.On(f.title, lines{f}, doc.widest)
 	f.appends++
-	return rows, nil
 }
 
 // refresh takes in what someone else has saved.
@@ -64,8 +69,7 @@ func (f *File) reload(ctx context.Context) error {
 	if err := disk.AwaitQuiet(ctx, f.path); err != nil {
 		return cmp.Or(f.checkWriters(ctx), err)
 	}
-	_, err := f.load()
-	return err
+	return f.load()
 }
 
 func (f *File) target() string { return cmp.Or(f.newCopy, f.path) }
@@ -86,11 +90,7 @@ func (f *File) save(ctx context.Context) error {
 		return err
 	}
 	start := time.Now()
-	content, err := f.doc.content()
-	if err == nil {
-		err = checkBytes(f.path, len(content))
-	}
-	if err != nil {
+	if err := checkBytes(f.path, f.doc.size()); err != nil {
 		return err
 	}
 	like := f.version.Info
@@ -98,7 +98,7 @@ func (f *File) save(ctx context.Context) error {
 		like = info // its mode may have changed
 	}
 	old := f.holdOld()
-	saved, err := disk.Replace(f.target(), content, like, f.targetUnchanged)
+	saved, err := disk.ReplaceWith(f.target(), f.doc.write, like, f.targetUnchanged)
 	if old != nil && err == nil {
 		f.watch(old)
 	} else if old != nil {

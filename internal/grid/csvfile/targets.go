@@ -163,12 +163,8 @@ func (f *File) createTarget(tab grid.NewTab) error {
 	doc := *f.doc
 	doc.records = []string{f.doc.newline()}
 	doc.edit(0, 0, tab.Header())
-	content, err := doc.content()
-	if err != nil {
-		return err
-	}
 	_ = os.MkdirAll(filepath.Dir(tab.Title), 0o750) // the save says what is wrong
-	_, err = disk.Replace(tab.Title, content, f.version.Info, func() bool { return vacant(tab.Title) })
+	_, err := disk.ReplaceWith(tab.Title, doc.write, f.version.Info, func() bool { return vacant(tab.Title) })
 	return err
 }
 
@@ -184,7 +180,7 @@ func (f *File) releaseTargets(ctx context.Context) (lost bool, err error) {
 	})
 	if lost {
 		f.version = disk.Version{Info: f.version.Info} // so that load takes the file for new
-		_, loadErr := f.load()
+		loadErr := f.load()
 		f.dropped, err = true, errors.Join(err, loadErr)
 	}
 	return lost, err

@@ -2,6 +2,8 @@
 package disk
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -25,6 +27,8 @@ const (
 
 // MaxBytes is the size of the largest file that is read.
 const MaxBytes = 500_000_000
+
+const writeBytes = 256 << 10
 
 // ErrChanged says that a file is no longer what was read.
 var ErrChanged = errors.New("someone else saved it meanwhile")
@@ -150,13 +154,20 @@ func CheckWritable(path string) error {
 // Replace puts content at path in one step, with the mode and owner of like, if unchanged still holds.
 // With no like, the file is private.
 func Replace(path string, content []byte, like fs.FileInfo, unchanged func() bool) (Version, error) {
+	return ReplaceWith(path, func(w io.Writer) error { _, err := w.Write(content); return err }, like, unchanged)
+}
+
+// ReplaceWith is [Replace] for content that is written bit by bit, and so need never be in memory whole.
+func ReplaceWith(path string, write func(io.Writer) error, like fs.FileInfo, unchanged func() bool) (Version, error) {
 	path = Resolve(path)
 	draft, err := newDraft(path)
 	if err != nil {
 		return Version{}, err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
+	hash := sha256.New()
+	buffer := bufio.NewWriterSize(io.MultiWriter(draft, hash), writeBytes)
+	err = cmp.Or(write(buffer), buffer.Flush())
 	// Some file systems have neither owners nor modes; the draft is private until these succeed.
 	if like != nil {
 		mode := like.Mode().Perm() | 0o200
@@ -168,7 +179,7 @@ func Replace(path string, content []byte, like fs.FileInfo, unchanged func() boo
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return Version{}, problem.New(problem.Unavailable, "csv.cannot_save", "cannot save %s (%v); make room on its disk and run again", path, err)
 	}
-	saved := Version{Info: Stat(draft.Name()), Sum: sha256.Sum256(content)}
+	saved := Version{Info: Stat(draft.Name()), Sum: [sha256.Size]byte(hash.Sum(nil))}
 	if !unchanged() {
 		return Version{}, ErrChanged
 	}

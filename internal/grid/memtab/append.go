@@ -26,7 +26,7 @@ func (b *Book) AddTab(ctx context.Context, tab grid.NewTab) (grid.Tab, error) {
 	}
 	b = b.with(found.ID)
 	if g, _ := b.Read(ctx, found.ID, grid.Rows(0, grid.End)); g.Blank() {
-		b.put(grid.Row{}.With(tab.Header()))
+		b.Edit(0, tab.Header())
 	}
 	return b.tab, nil
 }
@@ -47,17 +47,15 @@ func (b *Book) AddRows(_ context.Context, rows grid.NewRows) (grid.Added, error)
 	if rows.Turn != b.turn || !sameCells(b.Row(rows.Header), rows.Known.Row(rows.Header)) {
 		return grid.Added{Moved: true}, nil
 	}
-	at := len(b.lines)
+	at := b.tab.Height
 	for at > rows.Header+1 && sameCells(b.Row(at-1), grid.Row{}) {
 		at--
 	}
 	b.turn++
-	b.lines = slices.Insert(b.lines, at, make([]line, len(rows.Rows))...)
-	b.tab.Height = len(b.lines)
+	b.insertRows(at, len(rows.Rows))
 	added := grid.Added{Taken: len(rows.Rows), Turn: b.turn}
 	for i, changes := range rows.Rows {
-		b.put(grid.Row{Index: at + i}.With(changes))
-		added.Rows = append(added.Rows, b.Row(at+i))
+		added.Rows = append(added.Rows, b.Edit(at+i, changes))
 	}
 	rows.Known.ReplaceFrom(at, &grid.Grid{Tab: b.tab, Rows: added.Rows})
 	return added, nil

@@ -14,58 +14,63 @@ import (
 // A Book is a [grid.Book] whose first tab has the id 0. Its callers must take turns.
 type Book struct {
 	tab   grid.Tab
-	lines []line
-	packs bool
+	lines Lines
 	turn  grid.Turn
 	added []*Book // the other tabs
 }
 
-// New returns a book with each row at its index. It never changes the rows, nor may the caller.
-func New(title string, rows []grid.Row) *Book { return newBook(title, rows, false) }
-
-// NewPacked is [New] for rows whose texts nothing else holds. It copies them into far less memory.
-func NewPacked(title string, rows []grid.Row) *Book { return newBook(title, rows, true) }
-
-func newBook(title string, rows []grid.Row, packs bool) *Book {
-	b := &Book{tab: grid.Tab{Title: title, Height: 1, Width: 1}, packs: packs}
+// New returns a book with a packed copy of each row at its index.
+func New(title string, rows []grid.Row) *Book {
+	height, width := 1, 1
 	for _, row := range rows {
-		b.tab.Height = max(b.tab.Height, row.Index+1)
+		height, width = max(height, row.Index+1), max(width, row.Width())
 	}
-	b.lines = make([]line, b.tab.Height)
+	lines := make(packedLines, height)
 	for _, row := range rows {
-		b.put(row)
+		lines[row.Index] = row.Packed()
 	}
-	return b
+	return On(title, &lines, width)
 }
 
-func (b *Book) put(row grid.Row) {
-	if b.lines[row.Index] = (line{whole: row.Cells}); b.packs {
-		b.lines[row.Index] = pack(row.Cells)
-	}
-	b.tab.Width = max(b.tab.Width, len(row.Cells))
+// On returns a book whose first tab is kept in some lines, which only it may change from then on.
+func On(title string, lines Lines, width int) *Book {
+	return &Book{tab: grid.Tab{Title: title, Height: lines.Height(), Width: width}, lines: lines}
 }
 
 // Size returns the first tab's.
 func (b *Book) Size() (height, width int) { return b.tab.Height, b.tab.Width }
 
-// Put replaces a row of the first tab, which grows to hold it. The caller must not change the row afterwards.
-func (b *Book) Put(row grid.Row) {
-	b.lines = append(b.lines, make([]line, max(0, row.Index+1-len(b.lines)))...)
-	b.tab.Height = len(b.lines)
-	b.put(row)
+// Edit makes changes to a row of the first tab, which grows to hold it, and returns the row as it then is.
+func (b *Book) Edit(index int, changes []grid.Change) grid.Row {
+	b.insertRows(b.tab.Height, index+1-b.tab.Height)
+	return b.edit(b.Row(index), changes)
+}
+
+func (b *Book) edit(row grid.Row, changes []grid.Change) grid.Row {
+	b.lines.Edit(row, changes)
+	row = b.Row(row.Index)
+	b.tab.Width = max(b.tab.Width, row.Width())
+	return row
+}
+
+func (b *Book) insertRows(at, count int) {
+	if count > 0 {
+		b.lines.InsertRows(at, count)
+		b.tab.Height += count
+	}
 }
 
 // Row returns a row of the first tab, which the caller owns.
 func (b *Book) Row(index int) grid.Row {
-	if index >= len(b.lines) {
+	if index >= b.tab.Height {
 		return grid.Row{Index: index}
 	}
-	return grid.Row{Index: index, Cells: b.lines[index].cells()}
+	return b.lines.Row(index)
 }
 
 // Rows returns every row of the first tab, as Row does.
 func (b *Book) Rows() []grid.Row {
-	rows := make([]grid.Row, len(b.lines))
+	rows := make([]grid.Row, b.tab.Height)
 	for index := range rows {
 		rows[index] = b.Row(index)
 	}
@@ -89,47 +94,44 @@ func (b *Book) Read(_ context.Context, tab int64, areas ...grid.Area) (*grid.Gri
 	if b = b.with(tab); tab != b.tab.ID {
 		return nil, problem.New(problem.NotFound, "grid.no_tab_id", "%s has no tab with the id %d", b.tab.Title, tab)
 	}
-	read := map[int][]grid.Cell{}
+	read := map[int]grid.Row{}
 	for _, area := range areas {
-		for index := area.Top; index < min(area.Bottom, len(b.lines)); index++ {
-			all := b.lines[index].cells()
-			if right := min(area.Right, len(all)); area.Left == 0 && right == len(all) && right > 0 {
+		for index := area.Top; index < min(area.Bottom, b.tab.Height); index++ {
+			all := b.Row(index)
+			if right := min(area.Right, all.Width()); area.Left == 0 && right == all.Width() && right > 0 {
 				read[index] = all
 			} else if area.Left < right {
-				cells := read[index]
-				cells = append(cells, make([]grid.Cell, max(0, right-len(cells)))...)
-				copy(cells[area.Left:], all[area.Left:right])
-				read[index] = cells
+				part := read[index]
+				part.Index = index
+				for column := right - 1; column >= area.Left; column-- {
+					part.Set(column, all.At(column))
+				}
+				read[index] = part
 			}
 		}
 	}
 	g := &grid.Grid{Tab: b.tab, Rows: make([]grid.Row, 0, len(read))}
 	for _, index := range slices.Sorted(maps.Keys(read)) {
-		g.Rows = append(g.Rows, grid.Row{Index: index, Cells: read[index]})
+		g.Rows = append(g.Rows, read[index])
 	}
 	return g, nil
 }
 
 // AddColumns implements [grid.Book]. It does nothing if the header has one of the names already.
 func (b *Book) AddColumns(_ context.Context, columns grid.NewColumns) error {
-	if b = b.with(columns.Tab); columns.Header >= len(b.lines) {
+	if b = b.with(columns.Tab); columns.Header >= b.tab.Height {
 		return fmt.Errorf("add columns: %s has no row %d", b.tab.Title, columns.Header+1)
 	}
-	if slices.ContainsFunc(b.Row(columns.Header).Cells, func(c grid.Cell) bool { return slices.Contains(columns.Names, c.Entered) }) {
+	if b.Row(columns.Header).Any(func(c grid.Cell) bool { return slices.Contains(columns.Names, c.Entered) }) {
 		return nil
 	}
 	b.tab.Width += len(columns.Names)
-	gap := make([]grid.Cell, len(columns.Names))
-	for index := range b.lines {
-		if cells := b.Row(index).Cells; len(cells) > columns.At {
-			b.put(grid.Row{Index: index, Cells: slices.Concat(cells[:columns.At], gap, cells[columns.At:])})
-		}
-	}
+	b.lines.InsertColumns(columns.At, len(columns.Names))
 	var headings []grid.Change
 	for i, name := range columns.Names {
 		headings = append(headings, grid.Change{Column: columns.At + i, Cell: grid.TextCell(name)})
 	}
-	b.put(b.Row(columns.Header).With(headings))
+	b.Edit(columns.Header, headings)
 	return nil
 }
 
@@ -141,17 +143,18 @@ func (b *Book) Apply(_ context.Context, batch grid.Batch) (grid.Applied, error) 
 	applied := grid.Applied{Taken: len(batch.Rows)}
 	for _, index := range batch.Rows {
 		row, known := b.Row(index), batch.Known.Row(index)
-		if index >= len(b.lines) {
+		if index >= b.tab.Height {
 			applied.Moved = true
 			continue
 		}
 		if slices.ContainsFunc(batch.Inputs, func(column int) bool { return !row.At(column).Same(known.At(column)) }) {
 			applied.Moved = true
 		}
-		if edited := row.With(batch.Edit(row)); !sameCells(edited, row) {
-			b.put(edited)
-			row = b.Row(index)
-			applied.Written = append(applied.Written, row)
+		if changes := batch.Edit(row); len(changes) > 0 {
+			before := row
+			if row = b.edit(row, changes); !sameCells(before, row) {
+				applied.Written = append(applied.Written, row)
+			}
 		}
 		batch.Known.Put(row)
 	}
@@ -159,7 +162,7 @@ func (b *Book) Apply(_ context.Context, batch grid.Batch) (grid.Applied, error) 
 }
 
 func sameCells(a, b grid.Row) bool {
-	for column := range max(len(a.Cells), len(b.Cells)) {
+	for column := range max(a.Width(), b.Width()) {
 		if !a.At(column).Same(b.At(column)) {
 			return false
 		}

@@ -66,7 +66,7 @@ func (b *book) AddRows(ctx context.Context, rows grid.NewRows) (grid.Added, erro
 func fitting(rows [][]grid.Change) int {
 	size := 0
 	for i, changes := range rows {
-		for _, cell := range (grid.Row{}).With(changes).Cells {
+		for _, cell := range (grid.Row{}).With(changes).Cells() {
 			if size += len(cell.Entered) + 50; cell.Date {
 				size += 80 // its format
 			}
@@ -102,7 +102,7 @@ func (a *addition) standAt(now *grid.Grid, at int) bool {
 
 // entries returns what was entered in a row, apart from formulas.
 func entries(row grid.Row) (changes []grid.Change) {
-	for column, cell := range row.Cells {
+	for column, cell := range row.All() {
 		if cell.Literal() {
 			changes = append(changes, grid.Change{Column: column, Cell: cell})
 		}

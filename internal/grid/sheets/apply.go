@@ -134,7 +134,7 @@ func (a *application) plan(now *snapshot) (writes []write, taken int) {
 	for i, p := range a.pins[1:] {
 		row, ok := now.pinned(p)
 		known := a.Known.Row(a.Rows[i])
-		if !ok || row.Index != known.Index || len(known.Cells) > 0 && !sameIn(a.Inputs, row, known) {
+		if !ok || row.Index != known.Index || known.Width() > 0 && !sameIn(a.Inputs, row, known) {
 			a.result.Moved = true
 		}
 		if !ok || i < a.result.Taken || taken > 0 || row.Index <= now.pins[a.pins[0]] {
@@ -162,7 +162,7 @@ func (a *application) plan(now *snapshot) (writes []write, taken int) {
 }
 
 func sameHeadings(a, b grid.Row) bool {
-	for column := range max(len(a.Cells), len(b.Cells)) {
+	for column := range max(a.Width(), b.Width()) {
 		if !alike(a.At(column), b.At(column)) {
 			return false
 		}

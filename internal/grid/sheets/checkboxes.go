@@ -116,8 +116,7 @@ func (s *snapshot) markCheckboxes(known checkboxRules) {
 		if box := known[kind]; box != (grid.Checkbox{}) {
 			for _, index := range rows {
 				row := s.Row(index)
-				row.Cells = widen(row.Cells, kind.column+1)
-				row.Cells[kind.column] = row.Cells[kind.column].InCheckbox(box)
+				row.Set(kind.column, row.At(kind.column).InCheckbox(box))
 				s.Put(row)
 			}
 		}

@@ -21,9 +21,9 @@ func (m columnMap) before(now int) int { return slices.Index(m, now) }
 // mapColumns follows each column by its heading. Those without a heading
 // of their own are paired with the columns that are left, best fit first.
 func mapColumns(at *attempt, header grid.Row, after *snapshot) columnMap {
-	width := len(at.header.Cells)
+	width := at.header.Width()
 	for _, w := range at.writes {
-		width = max(width, len(w.before.Cells), w.width())
+		width = max(width, w.before.Width(), w.width())
 	}
 	m, unchanged := make(columnMap, width), sameHeadings(header, at.header)
 	for column := range m {
@@ -44,7 +44,7 @@ func mapColumns(at *attempt, header grid.Row, after *snapshot) columnMap {
 			continue
 		}
 		left, right := m.beside(column, grown)
-		for now := range min(after.Width, max(width, len(header.Cells))+width) {
+		for now := range min(after.Width, max(width, header.Width())+width) {
 			g := guess{before: column, now: now, sameHeading: alike(at.header.At(column), header.At(now)), left: now == left, right: now == right}
 			// A tab that has changed its width has had columns inserted or deleted, not dragged or renamed.
 			beside := g.left || g.right
@@ -78,8 +78,8 @@ func (m columnMap) beside(column, grown int) (left, right int) {
 
 func onlyColumn(header grid.Row, name string) int {
 	headed := func(cell grid.Cell) bool { return cell.Shown == name }
-	first := slices.IndexFunc(header.Cells, headed)
-	if first < 0 || slices.ContainsFunc(header.Cells[first+1:], headed) {
+	first := slices.IndexFunc(header.Cells(), headed)
+	if first < 0 || slices.ContainsFunc(header.Cells()[first+1:], headed) {
 		return -1
 	}
 	return first

@@ -157,7 +157,7 @@ func (f *fixture) wantLandedOrUndone(rows [][]any, batch grid.Batch, edit func(*
 	for _, index := range batch.Rows {
 		row := grid.Row{Index: index}
 		for _, text := range landed.Row(index).Strings() {
-			row.Cells = append(row.Cells, grid.TextCell(text))
+			row.Set(row.Width(), grid.TextCell(text))
 		}
 		for _, change := range batch.Edit(row) {
 			landed.Set(index, change.Column, change.Cell.Entered)

@@ -125,10 +125,10 @@ func findHeader(g *grid.Grid, old grid.Row) int {
 
 func sharedHeadings(a, b grid.Row) (n int) {
 	shown := map[string]bool{}
-	for _, cell := range b.Cells {
+	for _, cell := range b.All() {
 		shown[cell.Shown] = cell.Shown != ""
 	}
-	for _, heading := range a.Cells {
+	for _, heading := range a.All() {
 		if shown[heading.Shown] {
 			n++
 		}

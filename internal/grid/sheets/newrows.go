@@ -38,7 +38,7 @@ func (a *addition) appendCells(rows []*api.RowData, fields string) *api.Request 
 func runsOn(now *snapshot, header, end int) bool {
 	computed := func(c grid.Cell) bool { return !c.Literal() }
 	return !(&grid.Grid{Rows: now.From(end)}).Blank() || len(now.falseBoxes) > 0 ||
-		slices.ContainsFunc(slices.Concat(now.Row(header).Cells, now.Row(end-1).Cells), computed)
+		slices.ContainsFunc(slices.Concat(now.Row(header).Cells(), now.Row(end-1).Cells()), computed)
 }
 
 // format gives dates a date format. A request sets the format of all of its cells or of none,
@@ -46,7 +46,7 @@ func runsOn(now *snapshot, header, end int) bool {
 func (a *addition) format(rows []*api.RowData, now *snapshot, at int) {
 	dates := map[int]*api.NumberFormat{}
 	for i, row := range rows {
-		for column, cell := range (grid.Row{}).With(a.Rows[i]).Cells {
+		for column, cell := range (grid.Row{}).With(a.Rows[i]).Cells() {
 			format := now.formats[address{at + i, column}]
 			if at-1 > a.Header {
 				format = cmp.Or(format, now.formats[address{at - 1, column}])
@@ -68,7 +68,7 @@ func encodeRows(rows [][]grid.Change) []*api.RowData {
 	encoded := make([]*api.RowData, len(rows))
 	for i, changes := range rows {
 		encoded[i] = &api.RowData{}
-		for _, cell := range (grid.Row{}).With(changes).Cells {
+		for _, cell := range (grid.Row{}).With(changes).Cells() {
 			data := &api.CellData{}
 			switch {
 			case cell.Kind == grid.Number:

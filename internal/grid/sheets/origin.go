@@ -49,7 +49,7 @@ type likeness struct {
 // compare counts the cells that are like a source's. If lenient, it lets off a cell that
 // was not just read, unless that cell speaks for the row that the write was made for.
 func (m meeting) compare(other source, lenient bool) (l likeness) {
-	for column := range max(len(other.Cells), len(m.header.Cells), len(m.before.Cells)) {
+	for column := range max(other.Width(), m.header.Width(), m.before.Width()) {
 		cell, survived := m.seen(column)
 		old, unread := other.At(column), !other.whole && !m.coverage.has(column)
 		if unread && other.alone {
@@ -100,7 +100,7 @@ func (s *rowSearch) origin(w write, row grid.Row, hit []grid.Change) origin {
 }
 
 func (m meeting) blank() bool {
-	for column, cell := range m.row.Cells {
+	for column, cell := range m.row.All() {
 		if !cell.Empty() && !m.hit.changed(column) {
 			return false
 		}

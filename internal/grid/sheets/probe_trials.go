@@ -227,7 +227,7 @@ func (s *scratch) columnsArriveEmpty(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	filled := func(row grid.Row) bool { return row.Index > s.top && len(row.Cells) > scratchWidth }
+	filled := func(row grid.Row) bool { return row.Index > s.top && row.Width() > scratchWidth }
 	return g.Width == scratchWidth+len(names) && textsAt(0, scratchWidth, names...).landed(g.Row(s.top)) && !slices.ContainsFunc(g.Rows, filled), nil
 }
 
@@ -288,7 +288,7 @@ func (s *scratch) batchLands(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	return !slices.ContainsFunc(before, func(row grid.Row) bool {
-		return !slices.EqualFunc(g.Row(row.Index).Cells, row.With(answer(row)).Cells, grid.Cell.Same)
+		return !slices.EqualFunc(g.Row(row.Index).Cells(), row.With(answer(row)).Cells(), grid.Cell.Same)
 	}), nil
 }
 

@@ -63,7 +63,7 @@ func indexRows(rows [][]grid.Change) sentRows {
 
 // find returns the sent values that a row holds in the columns that they were sent to, or nil.
 func (s sentRows) find(row grid.Row) []grid.Change {
-	for column, cell := range row.Cells {
+	for column, cell := range row.All() {
 		for _, changes := range s[sentValue{column, cell.Entered}] {
 			if hasValues(row, changes) {
 				return changes
@@ -77,14 +77,14 @@ func (s sentRows) find(row grid.Row) []grid.Change {
 func (m columnMap) realigned(row grid.Row, sent []grid.Change) (changes []grid.Change) {
 	want := row.With(nil)
 	for _, c := range sent {
-		want.Cells[c.Column] = grid.Cell{}
+		want.Set(c.Column, grid.Cell{})
 	}
 	for _, c := range sent {
 		if now := m.now(c.Column); now >= 0 && (want.At(now).Empty() || want.At(now).Unticked) {
 			want = want.With([]grid.Change{{Column: now, Cell: c.Cell}})
 		}
 	}
-	for column, cell := range want.Cells {
+	for column, cell := range want.All() {
 		if !cell.Same(row.At(column)) {
 			changes = append(changes, grid.Change{Column: column, Cell: cell})
 		}

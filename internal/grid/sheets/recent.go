@@ -53,8 +53,8 @@ func cover(batch grid.Batch, written []int) coverage {
 func weigh(rows []grid.Row, columns []int) (weight int) {
 	for _, row := range rows {
 		for _, column := range columns {
-			if column < len(row.Cells) {
-				weight += grid.Weight([]grid.Row{{Cells: row.Cells[column : column+1]}})
+			if column < row.Width() {
+				weight += grid.Weight([]grid.Row{grid.NewRow(0, []grid.Cell{row.At(column)})})
 			}
 		}
 	}
@@ -129,7 +129,7 @@ func literal(cell grid.Cell) string {
 func byVariety(rows []grid.Row) (columns []int) {
 	values, weight := map[int]map[string]bool{}, map[int]int{}
 	for _, row := range rows {
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			if literal(cell) == "" {
 				continue
 			}

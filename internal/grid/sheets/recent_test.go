@@ -122,7 +122,7 @@ func TestLongTextsAreNotReadBeforeEachWrite(t *testing.T) {
 			f.makeLarge()
 			f.prove()
 			batch, read := f.batch(answer, 1), ""
-			batch.Known.Row(9).Cells[test.column] = grid.TextCell(strings.Repeat("x", test.size)) // it stands for many rows
+			batch.Known.Put(batch.Known.Row(9).With([]grid.Change{{Column: test.column, Cell: grid.TextCell(strings.Repeat("x", test.size))}})) // it stands for many rows
 			f.tab.Set(4, 2, "typed")
 			f.at(moment{}, func(tab *sheetsim.Tab) { tab.CutPasteRows(4, 5, 1) })
 			paste := f.server.Before

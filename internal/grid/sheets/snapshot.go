@@ -62,7 +62,7 @@ func decodeSnapshot(sheet *api.Sheet, areas []grid.Area) *snapshot {
 		}
 	}
 	for _, index := range slices.Sorted(maps.Keys(rows)) {
-		s.Rows = append(s.Rows, grid.Row{Index: index, Cells: rows[index]})
+		s.Rows = append(s.Rows, grid.NewRow(index, rows[index]))
 	}
 	return s
 }
@@ -116,12 +116,12 @@ func (s *snapshot) spreadMerges(anchors *grid.Grid) {
 		anchor := cmp.Or(s.Row(merge.Top).At(merge.Left), anchors.Row(merge.Top).At(merge.Left))
 		rows := s.From(merge.Top)
 		for i := 0; i < len(rows) && rows[i].Index < merge.Bottom; i++ {
-			rows[i].Cells = widen(rows[i].Cells, merge.Right)
+			rows[i].Set(merge.Right-1, rows[i].At(merge.Right-1)) // which widens it
 			for column := merge.Left + 1; column < merge.Right; column++ {
-				rows[i].Cells[column] = grid.Cell{Kind: grid.Covered}
+				rows[i].Set(column, grid.Cell{Kind: grid.Covered})
 			}
 			if rows[i].Index > merge.Top {
-				rows[i].Cells[merge.Left] = anchor.Repeated()
+				rows[i].Set(merge.Left, anchor.Repeated())
 			}
 		}
 	}

@@ -29,7 +29,7 @@ func (at *attempt) suspect(w write) bool {
 func (at *attempt) contradicted(w write) bool {
 	row := at.echo[w.pin]
 	shown := row.shown
-	for column := range max(min(len(w.before.Cells), row.reach), len(shown)) {
+	for column := range max(min(w.before.Width(), row.reach), len(shown)) {
 		cell, echoed := w.before.At(column), ""
 		if column < len(shown) {
 			echoed = shown[column]
@@ -115,7 +115,7 @@ func (at *attempt) inspect(header grid.Row, after *snapshot) findings {
 
 // brought reports whether a row that was pasted under another's pin brought its own write with it.
 func (at *attempt) brought(was, now grid.Row) bool {
-	return len(was.Cells) > 0 && slices.ContainsFunc(at.writes, func(w write) bool {
-		return w.before.Index == was.Index && w.landed(now) && slices.EqualFunc(w.before.With(w.changes).Cells, now.Cells, grid.Cell.Same)
+	return was.Width() > 0 && slices.ContainsFunc(at.writes, func(w write) bool {
+		return w.before.Index == was.Index && w.landed(now) && slices.EqualFunc(w.before.With(w.changes).Cells(), now.Cells(), grid.Cell.Same)
 	})
 }

@@ -168,9 +168,10 @@ func (r *sheetReader) addPicture(a anchor, p picture) error {
 	if at := slices.IndexFunc(r.merges, func(m grid.Area) bool { return m.Contains(row, column) }); at >= 0 {
 		row, column = r.merges[at].Top, r.merges[at].Left
 	}
-	cells, err := r.reach(row, column+1)
+	held, err := r.reach(row, column+1)
 	if err == nil {
-		cells[column], r.pictures = cells[column].WithPicture(p.address), append(r.pictures, p)
+		held.Set(column, held.At(column).WithPicture(p.address))
+		r.pictures = append(r.pictures, p)
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 // change replaces each cell of an area, down to the last row that holds anything.
 func (r *sheetReader) change(area grid.Area, change func(cell grid.Cell, row, column int) grid.Cell) error {
 	for index := area.Top; index < min(area.Bottom, len(r.rows)); index++ {
-		cells, err := r.reach(index, area.Right)
+		row, err := r.reach(index, area.Right)
 		if r.changes += area.Right - area.Left; r.changes > 2*maxCells { // areas may overlap
 			err = tooManyCells(r.book.name)
 		}
@@ -22,7 +22,7 @@ func (r *sheetReader) change(area grid.Area, change func(cell grid.Cell, row, co
 			return err
 		}
 		for column := area.Left; column < area.Right; column++ {
-			cells[column] = change(cells[column], index, column)
+			row.Set(column, change(row.At(column), index, column))
 		}
 	}
 	return nil

@@ -122,7 +122,7 @@ func (b *Book) othersTabs(source *tab, old *Book) (added []string, answered bool
 		if err != nil {
 			return nil, false, err
 		}
-		if !slices.ContainsFunc(theirs.cells.Rows(), func(row grid.Row) bool { return slices.ContainsFunc(row.Cells, b.opts.IsReceipt) }) {
+		if !slices.ContainsFunc(theirs.cells.Rows(), func(row grid.Row) bool { return row.Any(b.opts.IsReceipt) }) {
 			continue
 		}
 		switch ours, err := b.tabTitled(listed.Title); {
@@ -150,7 +150,7 @@ func holdsAll(carried grid.Carried, source *tab) bool {
 		placed[row.To] = true
 	}
 	return !slices.ContainsFunc(source.cells.Rows(), func(row grid.Row) bool {
-		return !placed[row.Index] && slices.ContainsFunc(row.Cells, func(c grid.Cell) bool { return !c.Empty() })
+		return !placed[row.Index] && row.Any(func(c grid.Cell) bool { return !c.Empty() })
 	})
 }
 
@@ -191,7 +191,7 @@ func (b *Book) checkOtherTabs(source *tab, old *Book, targets []string) error {
 func sameValues(a, b *tab) bool {
 	for _, row := range a.cells.Rows() {
 		other := b.cells.Row(row.Index)
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			if cell.Literal() && !cell.Same(other.At(column)) || cell.Kind == grid.Formula && other.At(column).Kind != grid.Formula {
 				return false
 			}
@@ -264,12 +264,12 @@ func (b *Book) carryTargets(ctx context.Context, old *Book, targets []string) er
 		for _, row := range from.cells.Rows() {
 			var changes []grid.Change
 			ours := to.cells.Row(row.Index)
-			for column, cell := range row.Cells {
+			for column, cell := range row.All() {
 				switch there := ours.At(column); {
 				case cell.Empty(), cell.Same(there), !cell.Literal() && !there.Literal():
 				case !cell.Literal() || !there.Empty():
 					return b.wouldLose(from.title + "!" + grid.A1(row.Index, column))
-				case row.Index == 0 && (blank || column >= len(ours.Cells)):
+				case row.Index == 0 && (blank || column >= ours.Width()):
 					to.carryHeading(column, from.column(0, column))
 				default:
 					changes = append(changes, grid.Change{Column: column, Cell: asWritten(cell)})
@@ -289,7 +289,7 @@ func (t *tab) carryHeading(index int, column splice.Column) {
 
 func (t *tab) carryRow(index int, changes []grid.Change, added bool) {
 	if len(changes) > 0 {
-		t.cells.Put(t.cells.Row(index).With(changes))
+		t.cells.Edit(index, changes)
 		t.note(index, changes, added)
 	}
 }

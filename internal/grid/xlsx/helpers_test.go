@@ -126,7 +126,7 @@ func show(g *grid.Grid) string {
 	var lines []string
 	for index := range g.Height {
 		var cells []string
-		for _, cell := range g.Row(index).Cells {
+		for _, cell := range g.Row(index).All() {
 			cells = append(cells, cell.AsFiles().Meaning())
 		}
 		lines = append(lines, strings.TrimRight(strings.Join(cells, "|"), "|"))

@@ -177,7 +177,7 @@ func picturesIn(t *testing.T, path string) (found string) {
 	t.Helper()
 	b := open(t, path)
 	for _, row := range readAll(t, b).Rows {
-		for column, cell := range row.Cells {
+		for column, cell := range row.All() {
 			for address := range strings.SplitSeq(cell.AsFiles().Meaning(), "\n") {
 				if file := b.Picture(address); file != nil && !cell.Failed {
 					found += fmt.Sprintf("%s:%s ", grid.A1(row.Index, column), file.FileInfo().Name())

@@ -135,7 +135,7 @@ func (r *sheetReader) row(s *stream, e xml.StartElement, index int) (int, error)
 		return 0, fmt.Errorf("row %d", index+1)
 	}
 	r.sizes.noteRow(index, e)
-	r.line = append(r.line[:0], r.at(index).Cells...)
+	r.line = append(r.line[:0], r.at(index).Cells()...)
 	column := -1
 	err := s.children(func(e xml.StartElement) error {
 		if e.Name.Local != "c" {
@@ -165,8 +165,10 @@ func (r *sheetReader) row(s *stream, e xml.StartElement, index int) (int, error)
 	if err != nil || len(r.line) == 0 {
 		return index, err
 	}
-	cells, err := r.reach(index, len(r.line))
-	copy(cells, r.line)
+	row, err := r.reach(index, len(r.line))
+	if err == nil {
+		*row = grid.NewRow(index, r.line).Packed()
+	}
 	return index, err
 }
 
@@ -177,19 +179,18 @@ func (r *sheetReader) at(index int) grid.Row {
 	return grid.Row{Index: index}
 }
 
-// reach returns a row's cells, of which there are then at least so many.
-func (r *sheetReader) reach(index, width int) ([]grid.Cell, error) {
+// reach returns a row, and counts it as having at least so many cells, which the caller then gives it.
+func (r *sheetReader) reach(index, width int) (*grid.Row, error) {
 	for len(r.rows) <= index {
 		r.rows = append(r.rows, grid.Row{Index: len(r.rows)})
 	}
 	row := &r.rows[index]
-	if width > len(row.Cells) {
-		if r.cells += width - len(row.Cells); r.cells > maxCells {
+	if width > row.Width() {
+		if r.cells += width - row.Width(); r.cells > maxCells {
 			return nil, tooManyCells(r.book.name)
 		}
-		row.Cells = append(make([]grid.Cell, 0, width), row.Cells...)[:width]
 	}
-	return row.Cells, nil
+	return row, nil
 }
 
 // appendArea adds the area that a reference such as A1:C9 names, if it names one.

@@ -30,7 +30,7 @@ type tab struct {
 }
 
 func (t *tab) hold(content *sheet) {
-	t.cells, t.sheet = memtab.NewPacked(t.title, content.rows), *content
+	t.cells, t.sheet = memtab.New(t.title, content.rows), *content
 	t.rows = nil
 }
 
@@ -50,7 +50,7 @@ func (t *tab) read(ctx context.Context, areas ...grid.Area) *grid.Grid {
 // tableRows returns the tables. One that rows follow on from, as when a script has appended them, ends only at the next.
 func (t *tab) tableRows() (lists []grid.Area) {
 	for _, table := range t.tables {
-		below := t.cells.Row(table.Bottom).Cells
+		below := t.cells.Row(table.Bottom).Cells()
 		if slices.ContainsFunc(below[min(table.Left, len(below)):min(table.Right, len(below))], func(c grid.Cell) bool { return !c.Empty() }) {
 			table.Bottom = excelize.TotalRows
 		}
@@ -90,7 +90,7 @@ func (t *tab) unsaved(inputs []string) splice.Tab {
 func (t *tab) saved() { t.isNew, t.columns, t.edits = false, nil, nil }
 
 func (t *tab) columnsOf(headings []string) (columns []int) {
-	for column, cell := range t.cells.Row(t.header).Cells {
+	for column, cell := range t.cells.Row(t.header).All() {
 		if slices.ContainsFunc(headings, func(name string) bool { return names.Fold(name) == names.Fold(cell.Shown) }) {
 			columns = append(columns, column)
 		}
@@ -102,7 +102,7 @@ func (t *tab) columnsOf(headings []string) (columns []int) {
 // right beside the inputs' if there is room, even if a title or a note reaches further. Otherwise they go to the edge.
 func (t *tab) place(edge, count int, inputs []string) int {
 	header := t.cells.Row(t.header)
-	beside := len(header.Cells)
+	beside := header.Width()
 	for beside > 0 && header.At(beside-1).Empty() {
 		beside--
 	}
@@ -148,5 +148,5 @@ func (t *tab) addColumns(columns grid.NewColumns) {
 
 func (t *tab) addColumn(column splice.Column) {
 	t.columns = append(t.columns, column)
-	t.cells.Put(t.cells.Row(t.header).With([]grid.Change{{Column: column.Index, Cell: grid.TextCell(column.Name)}}))
+	t.cells.Edit(t.header, []grid.Change{{Column: column.Index, Cell: grid.TextCell(column.Name)}})
 }

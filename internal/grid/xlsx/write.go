@@ -16,7 +16,7 @@ import (
 // Nothing moves to make room, since formulas, charts and notes would go on pointing at the old place.
 func (b *Book) AddColumns(ctx context.Context, columns grid.NewColumns) error {
 	return b.useTab(ctx, columns.Tab, func(t *tab) error {
-		if slices.ContainsFunc(t.cells.Row(columns.Header).Cells, func(c grid.Cell) bool { return slices.Contains(columns.Names, c.Entered) }) {
+		if t.cells.Row(columns.Header).Any(func(c grid.Cell) bool { return slices.Contains(columns.Names, c.Entered) }) {
 			return nil // an earlier request added them
 		}
 		if t.header = columns.Header; !b.moved && t.isFree(columns.At, len(columns.Names)) {
@@ -154,7 +154,7 @@ func (b *Book) addRows(ctx context.Context, t *tab, rows grid.NewRows) (grid.Add
 	added := grid.Added{Taken: len(rows.Rows), Turn: b.nextTurn(t)}
 	t.header = rows.Header
 	for i, changes := range rows.Rows {
-		t.cells.Put(t.cells.Row(at + i).With(changes))
+		t.cells.Edit(at+i, changes)
 		t.note(at+i, changes, true)
 		added.Rows = append(added.Rows, t.cells.Row(at+i))
 		rows.Known.Put(added.Rows[i])
@@ -171,7 +171,7 @@ func (b *Book) checkRoom(t *tab, top int, rows [][]grid.Change) error {
 	}
 	for i, changes := range rows {
 		row := t.cells.Row(top + i)
-		if slices.ContainsFunc(row.Cells, func(c grid.Cell) bool { return c.Footer }) {
+		if row.Any(func(c grid.Cell) bool { return c.Footer }) {
 			return problem.New(problem.BadSheet, "xlsx.totals_in_way", "new rows belong in row %d of %q, which is a table's total row; turn off Total Row under Table Design, and run again",
 				row.Index+1, t.title)
 		}

@@ -45,9 +45,9 @@ func BenchmarkReviewing100000Rows(b *testing.B) {
 	var text strings.Builder
 	text.WriteString(h.read("reviews.csv"))
 	for i := range rows {
-		row := grid.Row{Index: i + 2, Cells: []grid.Cell{grid.TextCell(fmt.Sprint(i)), grid.TextCell(fmt.Sprint(strings.Repeat("a long review ", 10), i))}}
+		row := grid.NewRow(i+2, []grid.Cell{grid.TextCell(fmt.Sprint(i)), grid.TextCell(fmt.Sprint(strings.Repeat("a long review ", 10), i))})
 		answer := table.Outcome{Cells: []grid.Cell{grid.TextCell("fine"), grid.NumberCell(3)}}
-		for column, cell := range row.With(s.Layout.Answer(row, s.Layout.Judge(row, table.Scope{All: true}), answer)).Cells {
+		for column, cell := range row.With(s.Layout.Answer(row, s.Layout.Judge(row, table.Scope{All: true}), answer)).All() {
 			text.WriteString(strings.Repeat(",", min(column, 1)) + `"` + cell.Entered + `"`)
 		}
 		text.WriteString("\n")

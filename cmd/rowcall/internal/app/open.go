@@ -128,7 +128,7 @@ func (s *Server) workOnSheet(c call, sheet string) (*work, error) {
 	}
 	header, _ := table.GuessHeader(top.Rows)
 	for _, other := range s.jobsOf(sheet) { // one that has not run has no columns yet
-		header.Cells = append(header.Cells, grid.TextCell(other.Name+job.StatusSuffix))
+		header.Set(header.Width(), grid.TextCell(other.Name+job.StatusSuffix))
 	}
 	fields["name"] = starter.FreshName(name, header)
 	maps.Copy(fields, s.machine.keys.startingModel())

@@ -89,8 +89,8 @@ func newSnapshot(g *grid.Grid, header, first int) *snapshot {
 }
 
 func widthOf(row grid.Row) int {
-	width := len(row.Cells)
-	for width > 0 && row.Cells[width-1].Shown == "" {
+	width := row.Width()
+	for width > 0 && row.At(width-1).Shown == "" {
 		width--
 	}
 	return width
@@ -99,7 +99,7 @@ func widthOf(row grid.Row) int {
 // isReceipts recognises any job's hidden column, which a CSV file cannot hide.
 func isReceipts(heading string, header grid.Row) bool {
 	name, found := strings.CutSuffix(names.Fold(heading), job.ReceiptSuffix)
-	return found && slices.ContainsFunc(header.Cells, func(c grid.Cell) bool { return names.Fold(c.Shown) == name+job.StatusSuffix })
+	return found && header.Any(func(c grid.Cell) bool { return names.Fold(c.Shown) == name+job.StatusSuffix })
 }
 
 func judged(survey *preview.Survey) *snapshot {

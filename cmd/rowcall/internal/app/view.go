@@ -182,7 +182,7 @@ func (b watchedBook) Apply(ctx context.Context, batch grid.Batch) (grid.Applied,
 	applied, err := b.Book.Apply(ctx, batch)
 	rows := slices.Clone(applied.Written)
 	for i := range rows {
-		rows[i].Cells = slices.Clone(rows[i].Cells)
+		rows[i] = rows[i].Packed() // which no one can change
 	}
 	b.view.take(write{batch.Known.ID, rows}, applied.Moved)
 	return applied, err

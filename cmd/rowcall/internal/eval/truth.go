@@ -68,7 +68,7 @@ func findColumn(s *preview.Survey, name string) (int, error) {
 		found    []int
 		headings []string
 	)
-	for column, cell := range s.Grid.Row(s.Layout.Header).Cells {
+	for column, cell := range s.Grid.Row(s.Layout.Header).All() {
 		if headings = append(headings, cell.Shown); names.Fold(cell.Shown) == names.Fold(name) {
 			found = append(found, column)
 		}

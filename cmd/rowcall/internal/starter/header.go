@@ -19,7 +19,7 @@ type headings map[string]int
 
 func headingsOf(header grid.Row) headings {
 	h := headings{}
-	for _, cell := range header.Cells {
+	for _, cell := range header.All() {
 		h[names.Fold(cell.Shown)]++
 	}
 	return h
@@ -53,8 +53,8 @@ func chooseInputs(header grid.Row, data []grid.Row, reader words.Reader) (inputs
 	used := func(column int) bool {
 		return slices.ContainsFunc(data, func(row grid.Row) bool { return table.HasText(row.At(column)) })
 	}
-	noData := !slices.ContainsFunc(data, func(row grid.Row) bool { return slices.ContainsFunc(row.Cells, table.HasText) })
-	for column, cell := range header.Cells {
+	noData := !slices.ContainsFunc(data, func(row grid.Row) bool { return row.Any(table.HasText) })
+	for column, cell := range header.All() {
 		heading := strings.Join(strings.Fields(cell.Shown), " ")
 		var why words.Message
 		switch {

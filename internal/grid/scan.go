@@ -35,9 +35,14 @@ func Scan(ctx context.Context, r Reader, tab Tab) (g *Grid, steady bool, err err
 	}
 }
 
+// FirstPage returns what [Scan] reads first of a tab.
+func FirstPage(tab Tab) Area {
+	return Rows(0, min(maxPageRows, max(minPageRows, firstPageCells/max(tab.Width, 1))))
+}
+
 func scan(ctx context.Context, r Reader, tab Tab, toTheEnd bool) (*Grid, bool, error) {
 	g, steady := &Grid{Tab: Tab{ID: tab.ID}}, true
-	size := min(maxPageRows, max(minPageRows, firstPageCells/max(tab.Width, 1)))
+	size := FirstPage(tab).Bottom
 	for top := 0; top == 0 || top < g.Height; {
 		// Whatever shifts or reorders the rows already read shows in the last few of them.
 		overlap := g.Rows[max(0, len(g.Rows)-overlapRows):]

@@ -140,6 +140,7 @@ func (p *plan) doubt(r *rand.Rand) {
 		b.MaxParts = 8 // as many as adding columns takes
 	}
 	p.typed, b.StylesFail, b.EmptyBoxesShowFalse = oneIn(3), oneIn(6), oneIn(2)
+	b.EmptyWriteFails = oneIn(8)
 }
 
 // byNumber reports whether rows cannot be written through pins.

@@ -19,7 +19,7 @@ const (
 //  1. pin the header and the rows, which guards against sorts, inserts, deletes and moves;
 //  2. with write quota in hand, read them through the pins and decide the changes;
 //  3. write through the pins at once;
-//  4. compare the echo, and the header read back, with step 2. Cut and paste, or a column
+//  4. compare the echo of the rows and the header with step 2. Cut and paste, or a column
 //     added or removed, is no move of a row; undo whatever the write did because of one.
 type application struct {
 	*book
@@ -30,6 +30,7 @@ type application struct {
 	written   []int       // the columns that the batch is expected to change
 	dates     bool        // it is expected to write some
 	formatted formats     // the cells that it has given a date format
+	failed    bool        // a write has, and may yet land
 	result    grid.Applied
 }
 
@@ -60,9 +61,12 @@ func (a *application) run(ctx context.Context) error {
 		rows = append(rows, index)
 		a.expect(a.Edit(a.Known.Row(index)))
 	}
-	err := a.pinRows(ctx, rows)
+	set, err := a.pinRows(ctx, rows)
 	for a.result.Taken < len(rows)-1 && !a.result.Moved && err == nil {
 		err = a.retry(ctx, func() error { return a.writeSome(ctx) })
+	}
+	if err == nil && !a.result.Moved && !a.failed {
+		a.reusable = set
 	}
 	return err
 }

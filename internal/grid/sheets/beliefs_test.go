@@ -184,7 +184,7 @@ func TestAReadOfTooManyAreasJoinsTheNearest(t *testing.T) {
 
 func TestAMoveThatIsTakenBackDuringAReadWithoutPinsClearsNothing(t *testing.T) {
 	run(t, "", reviews(), func(f *fixture) {
-		f.server.ReadsOmitPins = true
+		f.server.ReadsOmitPins, f.server.EchoEndsAtWrite = true, true // so that the row is read back
 		f.at(moment{after: true}, func(tab *sheetsim.Tab) {
 			tab.MoveRows(1, 2, 4)
 			f.server.Before = func(r sheetsim.Request) error {

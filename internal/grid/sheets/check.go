@@ -25,8 +25,14 @@ func (a *application) writeAndCheck(ctx context.Context, at *attempt) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), MaxWriteTime)
 	defer cancel()
 	var writeErr error
-	if at.echo, writeErr = a.write(ctx, a.Known.ID, at.writes); refused(writeErr) {
-		return a.afterRefusal(ctx, at, writeErr)
+	sent := a.withHeader(at)
+	at.echo, writeErr = a.write(ctx, a.Known.ID, sent)
+	a.failed = a.failed || writeErr != nil
+	switch asked := len(sent) > len(at.writes); {
+	case refused(writeErr):
+		return a.afterRefusal(ctx, at, asked, writeErr)
+	case asked && writeErr == nil && at.echo[a.pins[0]].reach == 0:
+		a.noEmptyWrite = true
 	}
 	defer a.pendingUndo.Store(nil)
 	if slices.ContainsFunc(at.writes, at.contradicted) {
@@ -61,6 +67,14 @@ func (a *application) writeAndCheck(ctx context.Context, at *attempt) error {
 	return nil
 }
 
+// withHeader adds to an attempt's writes one of no cells, whose echo saves reading the header back.
+func (a *application) withHeader(at *attempt) []write {
+	if a.noEmptyWrite || a.pins[0].byNumber() || lockedWithin(at.recent.Grid, at.header.Index, at.recent.Width) {
+		return at.writes
+	}
+	return append(slices.Clone(at.writes), write{pin: a.pins[0]})
+}
+
 // beginUndo records a sign that the write has met an edit. Without one, a watcher's interrupt may end the check.
 func (a *application) beginUndo() { a.pendingUndo.CompareAndSwap(nil, &sync.Once{}) }
 
@@ -80,8 +94,14 @@ func (a *application) noteFailedCheck(at *attempt, err error) {
 
 // calm reports whether the write is known to have landed on the rows and columns that it was meant for.
 func (a *application) calm(ctx context.Context, at *attempt) (bool, error) {
-	if slices.ContainsFunc(at.writes, at.suspect) || !a.proven && at.risky() {
+	if slices.ContainsFunc(at.writes, at.suspect) {
 		return false, nil
+	}
+	if a.proven = a.proven || at.echoProvesNulls(); !a.proven && at.risky() {
+		return false, nil
+	}
+	if at.echoesHeader(a.pins[0]) {
+		return true, nil
 	}
 	now, err := a.readRows(ctx, a.pins[:1], coverage{}, headingsOnly)
 	if err != nil {

@@ -40,7 +40,7 @@ type Config struct {
 	// Writes is its part of the writes; 0 for [AccountQuota].
 	Writes int
 	// Shared keeps each book to about half of the reads, and all of one spreadsheet's books to
-	// four fifths, so that a small job need not queue behind a large one.
+	// seven eighths, so that a small job need not queue behind a large one.
 	Shared bool
 }
 
@@ -96,15 +96,17 @@ type book struct {
 
 	checkboxes checkboxRules
 
-	tag        string          // the value of this book's pins
-	room       room            // for pins
-	pinned     bool            // some may be in the spreadsheet
-	disarmed   bool            // other writers' pins have been deleted
-	avoidLocks bool            // Sheets refuses a pin or a null on a row with a protected cell
-	noFormats  bool            // Sheets has refused to format cells for dates
-	noted      map[string]bool // the notes that a book gives only once
-	proven     bool            // a null has been seen to leave a cell alone
-	broken     error           // a null has been seen not to
+	tag          string          // the value of this book's pins
+	room         room            // for pins
+	pinned       bool            // some may be in the spreadsheet
+	reusable     pinSet          // those that the next batch may use
+	disarmed     bool            // other writers' pins have been deleted
+	avoidLocks   bool            // Sheets refuses a pin or a null on a row with a protected cell
+	noFormats    bool            // Sheets has refused to format cells for dates
+	noEmptyWrite bool            // Sheets has refused a write of no cells, or given it no echo
+	noted        map[string]bool // the notes that a book gives only once
+	proven       bool            // a null has been seen to leave a cell alone
+	broken       error           // a null has been seen not to
 
 	// pendingUndo is set while a write is known to have met an edit. It tells a watcher so once.
 	pendingUndo atomic.Pointer[sync.Once]

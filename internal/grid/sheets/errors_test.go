@@ -198,7 +198,7 @@ func TestTheQuotaIsNeverExceeded(t *testing.T) {
 			f.server.Spreadsheet(spreadsheet).Copy(id)
 			books.Go(func() {
 				book := f.client.Open(id)
-				for n := range 30 {
+				for n := range 34 {
 					known, err := book.Read(f.Context(), f.tab.ID(), grid.Rows(0, grid.End))
 					if err == nil {
 						_, err = book.Apply(f.Context(), grid.Batch{Known: known, Rows: []int{1}, Edit: func(grid.Row) []grid.Change {

@@ -63,6 +63,9 @@ func (b *book) Mark(ctx context.Context, mark grid.Mark) (grid.Mark, error) {
 
 // Unmark implements [grid.Marker].
 func (b *book) Unmark(ctx context.Context, mark grid.Mark) error {
+	if b.pinned { // which saves Release its request
+		return b.unpin(ctx, b.ownPins(), deleteMetadata(b.ownMark(mark)))
+	}
 	return b.update(ctx, func() []*api.Request { return []*api.Request{deleteMetadata(b.ownMark(mark))} })
 }
 

@@ -34,6 +34,20 @@ func (at *attempt) risky() bool {
 	return slices.ContainsFunc(at.writes, func(w write) bool { return len(w.skipped()) > 0 })
 }
 
+// survived reports whether the echo shows a cell as it was before the write. A checkbox may show FALSE once it has been cleared, too.
+func (at *attempt) survived(w write, column int) bool {
+	was := w.before.At(column)
+	return was.Shown != "" && at.echo[w.pin].at(column) == was.Shown && !was.Unticked
+}
+
+// echoProvesNulls reports whether the echo shows every cell that a write skipped, so that no reading need.
+func (at *attempt) echoProvesNulls() bool {
+	return slices.ContainsFunc(at.writes, func(w write) bool {
+		skipped := w.skipped()
+		return len(skipped) > 0 && !slices.ContainsFunc(skipped, func(column int) bool { return !at.survived(w, column) })
+	})
+}
+
 // provesNulls reports whether a write is known to have been made, and has left every skipped cell as it was.
 // That a row holds what was written shows nothing: it may have held that already.
 func (at *attempt) provesNulls(after *snapshot) bool {
@@ -53,10 +67,7 @@ func (a *application) checkNulls(ctx context.Context, at *attempt, after *snapsh
 		if !ok || len(skipped) == 0 || slices.ContainsFunc(skipped, func(column int) bool { return row.At(column).Entered != "" }) {
 			continue
 		}
-		if echoed := at.echo[w.pin].shown; slices.ContainsFunc(skipped, func(column int) bool {
-			was := w.before.At(column) // a checkbox may show FALSE once it has been cleared, too
-			return column < len(echoed) && echoed[column] != "" && echoed[column] == was.Shown && !was.Unticked
-		}) {
+		if slices.ContainsFunc(skipped, func(column int) bool { return at.survived(w, column) }) {
 			continue // the cells went after the write
 		}
 		if lockedWithin(after.Grid, row.Index, w.width()) {

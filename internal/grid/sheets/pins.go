@@ -10,11 +10,14 @@ import (
 	"time"
 
 	api "google.golang.org/api/sheets/v4"
+
+	"github.com/rowcall/rowcall/internal/grid"
 )
 
 // A pin is the id of a short-lived piece of developer metadata on a row. It follows the row
 // through sorts, inserts and moves, and a write through it lands wherever the row is then.
-// No id is used twice, so a late write through a deleted pin lands nowhere.
+// No id is used twice, nor a pin for another batch once a write through it has failed, so
+// a late write through a deleted pin lands nowhere.
 //
 // Where protection keeps Sheets from taking a pin, or a write through one, a negative pin stands
 // for the row's number. It follows nothing, so any move of rows is to it as a cut and paste.
@@ -45,12 +48,40 @@ func (r room) allows() int {
 	return maxPins
 }
 
+// A pinSet is the pins of a batch that met no trouble, by the rows that they are on in a reading.
+type pinSet struct {
+	known *grid.Grid
+	byRow map[int]pin
+}
+
+// serves reports whether the set has a pin on each row, and not many more, all of which would be read.
+func (s pinSet) serves(known *grid.Grid, rows []int) bool {
+	return s.known == known && len(s.byRow) <= 2*len(rows) && !slices.ContainsFunc(rows, func(row int) bool { return s.byRow[row] == 0 })
+}
+
 func newTag() string { return cryptorand.Text()[:3] }
 
-// pinRows replaces the book's pins with one for each row.
-func (a *application) pinRows(ctx context.Context, rows []int) error {
+// pinRows sees that each row has a pin, and returns the set that they are in.
+func (a *application) pinRows(ctx context.Context, rows []int) (pinSet, error) {
+	set := a.reusable
+	a.reusable, a.pins, a.places = pinSet{}, make([]pin, len(rows)), make(map[pin]int, len(rows))
+	if set.serves(a.Known, rows) {
+		for i, row := range rows {
+			a.pins[i], a.places[set.byRow[row]] = set.byRow[row], row
+		}
+		return set, nil
+	}
+	err := a.replacePins(ctx, rows)
+	set = pinSet{known: a.Known, byRow: make(map[int]pin, len(rows))}
+	for i, row := range rows {
+		set.byRow[row] = a.pins[i]
+	}
+	return set, err
+}
+
+// replacePins replaces the book's pins with one for each row.
+func (a *application) replacePins(ctx context.Context, rows []int) error {
 	var wanted []int // the positions in rows that get a real pin
-	a.pins, a.places = make([]pin, len(rows)), make(map[pin]int, len(rows))
 	for i, row := range rows {
 		if a.pins[i] = pin(-row - 1); !a.avoidLocks || !lockedWithin(a.Known, row, a.Known.Width) {
 			wanted = append(wanted, i)
@@ -106,8 +137,10 @@ func (b *book) Disarm(ctx context.Context) error {
 	return b.unpin(ctx, &api.DeveloperMetadataLookup{MetadataKey: pinKey})
 }
 
-func (b *book) unpin(ctx context.Context, pins *api.DeveloperMetadataLookup) error {
-	err := b.update(ctx, func() []*api.Request { return []*api.Request{deleteMetadata(pins)} })
+// unpin deletes pins, the book's own among them, in one request with any others.
+func (b *book) unpin(ctx context.Context, pins *api.DeveloperMetadataLookup, others ...*api.Request) error {
+	b.reusable = pinSet{}
+	err := b.update(ctx, func() []*api.Request { return append([]*api.Request{deleteMetadata(pins)}, others...) })
 	b.pinned = b.pinned && err != nil
 	return err
 }

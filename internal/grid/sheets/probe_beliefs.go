@@ -35,6 +35,10 @@ var probeBeliefs = []Belief{
 		Claim: "a write's echo has the whole row", Otherwise: "rowcall reads the rows back",
 	},
 	{
+		Name: "empty-write", try: (*scratch).emptyWriteIsEchoed,
+		Claim: "a write of no cells echoes its row", Otherwise: "rowcall reads the header back",
+	},
+	{
 		Name: "raw-text", try: (*scratch).textStaysText, Essential: true,
 		Claim: "written text stays text", Otherwise: "an answer could become a formula",
 	},

@@ -78,6 +78,11 @@ func (s *scratch) echoIsWhole(ctx context.Context) (bool, error) {
 	return len(row.shown) == scratchWidth && row.reach >= scratchWidth && row.shown[0] == "x", err
 }
 
+func (s *scratch) emptyWriteIsEchoed(ctx context.Context) (bool, error) {
+	echoed, err := s.put(ctx, write{pin: s.second})
+	return len(echoed[s.second].shown) == scratchWidth, disproving(err)
+}
+
 func (s *scratch) textStaysText(ctx context.Context) (bool, error) {
 	w := textsAt(s.second, 0, "=1+2", "007", "1-2", "TRUE", "'引用\n\"x\"")
 	if _, err := s.put(ctx, w); err != nil {

@@ -48,7 +48,7 @@ type share struct {
 	users int // it is forgotten when no read holds a token or waits for one
 }
 
-// takeShare waits until a spreadsheet may read. A shared client keeps a fifth of its reads for the others.
+// takeShare waits until a spreadsheet may read. A shared client keeps an eighth of its reads for the others.
 func (c *Client) takeShare(ctx context.Context, spreadsheet string) (giveBack func(), err error) {
 	if !c.config.Shared {
 		return func() {}, nil
@@ -56,7 +56,7 @@ func (c *Client) takeShare(ctx context.Context, spreadsheet string) (giveBack fu
 	c.mu.Lock()
 	s := c.shares[spreadsheet]
 	if s == nil {
-		s = &share{window: make(window, c.config.Reads-c.config.Reads/5)}
+		s = &share{window: make(window, c.config.Reads-c.config.Reads/8)}
 		c.shares[spreadsheet] = s
 	}
 	s.users++

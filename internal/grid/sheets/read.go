@@ -117,28 +117,33 @@ func (b *book) read(ctx context.Context, tab int64, d detail, areas []grid.Area,
 	if err != nil {
 		return nil, err
 	}
+	if err := b.complete(ctx, s, d); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// complete adds to a snapshot what its checkboxes and merges mean, which may take further requests.
+func (b *book) complete(ctx context.Context, s *snapshot, d detail) error {
 	s.taken = time.Now()
 	if err := b.learnCheckboxes(ctx, s); err != nil {
-		return nil, err
+		return err
 	}
 	s.markCheckboxes(b.checkboxes)
 	anchors := s.Grid
 	if unread := s.unreadAnchors(); len(unread) > 0 {
-		more, err := b.fetch(ctx, tab, d, grid.RowsAt(unread), nil)
+		more, err := b.fetch(ctx, s.ID, d, grid.RowsAt(unread), nil)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		anchors = more.Grid
 	}
 	s.spreadMerges(anchors)
-	return s, nil
+	return nil
 }
 
 func (b *book) fetch(ctx context.Context, tab int64, d detail, areas []grid.Area, pins []*api.DataFilter) (*snapshot, error) {
-	request := &api.GetSpreadsheetByDataFilterRequest{IncludeGridData: true, DataFilters: slices.Clone(pins)}
-	for _, area := range areas {
-		request.DataFilters = append(request.DataFilters, &api.DataFilter{GridRange: encodeArea(tab, area)})
-	}
+	request := &api.GetSpreadsheetByDataFilterRequest{IncludeGridData: true, DataFilters: slices.Concat(pins, areaFilters(tab, areas))}
 	reply, err := b.getByFilter(ctx, request, readFields(d, len(pins) > 0))
 	if err != nil {
 		return nil, err
@@ -158,6 +163,13 @@ func (b *book) getByFilter(ctx context.Context, request *api.GetSpreadsheetByDat
 	return repeatable(ctx, b, "getByDataFilter", func(ctx context.Context) (*api.Spreadsheet, error) {
 		return b.service.GetByDataFilter(b.id, request).Fields(fields).Context(ctx).Do()
 	})
+}
+
+func areaFilters(tab int64, areas []grid.Area) (filters []*api.DataFilter) {
+	for _, area := range areas {
+		filters = append(filters, &api.DataFilter{GridRange: encodeArea(tab, area)})
+	}
+	return filters
 }
 
 func encodeArea(tab int64, area grid.Area) *api.GridRange {

@@ -43,7 +43,7 @@ func (a *application) afterPinRefusal(ctx context.Context, rows []int, at int, r
 }
 
 // afterRefusal keeps a write that lost a pin, or strayed into a protected column or off the grid, from being blamed on the job.
-func (a *application) afterRefusal(ctx context.Context, at *attempt, refusal error) error {
+func (a *application) afterRefusal(ctx context.Context, at *attempt, withHeader bool, refusal error) error {
 	f, ok := errors.AsType[*failure](refusal)
 	if !ok || f.passing() {
 		return refusal
@@ -64,6 +64,10 @@ func (a *application) afterRefusal(ctx context.Context, at *attempt, refusal err
 				return problem.New(problem.BadSheet, "sheets.protected", "%s is protected; %s", grid.A1(w.before.Index, change.Column), a.unprotect())
 			}
 		}
+	}
+	if withHeader && (f.part < 0 || f.part == len(at.writes)) {
+		a.noEmptyWrite = true
+		return errRepin
 	}
 	if slices.ContainsFunc(at.writes, func(w write) bool { return !w.pin.byNumber() && lockedWithin(now.Grid, w.before.Index, w.width()) }) {
 		return a.keepOffLocks() // it was the nulls

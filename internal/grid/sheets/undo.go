@@ -28,17 +28,24 @@ func (at *attempt) suspect(w write) bool {
 // contradicted reports whether the echo shows that a write met something else.
 func (at *attempt) contradicted(w write) bool {
 	row := at.echo[w.pin]
-	shown := row.shown
-	for column := range max(min(w.before.Width(), row.reach), len(shown)) {
-		cell, echoed := w.before.At(column), ""
-		if column < len(shown) {
-			echoed = shown[column]
-		}
+	for column := range max(min(w.before.Width(), row.reach), len(row.shown)) {
+		cell, echoed := w.before.At(column), row.at(column)
 		if (at.identifies(column, cell) || cell == grid.Cell{}) && cell.Kind != grid.Covered && !w.changed(column) && echoed != cell.Shown {
 			return true
 		}
 	}
 	return false
+}
+
+// echoesHeader reports whether the echo shows the whole header as it was read.
+func (at *attempt) echoesHeader(header pin) bool {
+	row := at.echo[header]
+	for column := range max(at.header.Width(), len(row.shown)) {
+		if row.at(column) != at.header.At(column).Shown {
+			return false
+		}
+	}
+	return row.reach >= at.recent.Width
 }
 
 // identifies reports whether a cell helps to tell its row from others. Formulas that are

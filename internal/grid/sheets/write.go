@@ -50,6 +50,13 @@ type echoedRow struct {
 	reach int      // how many columns it speaks for, or 0 if that is not known
 }
 
+func (r echoedRow) at(column int) string {
+	if column < len(r.shown) {
+		return r.shown[column]
+	}
+	return ""
+}
+
 const writeMethod = "values.batchUpdateByDataFilter"
 
 // lastColumn matches the end of a range such as Data!A2:Z2.

@@ -50,6 +50,7 @@ type Beliefs struct {
 	EmptyDeleteFails bool // deleting metadata that matches nothing gets a 400
 	IDReuseFails     bool // a batch cannot create metadata under an id that it has deleted
 	EchoEndsAtWrite  bool // a write's echo stops at the last cell sent
+	EmptyWriteFails  bool // a write of no cells gets a 400
 	LockStopsPins    bool // a row with a protected cell takes no metadata
 	LockStopsNulls   bool // null counts as an edit of a protected cell
 	MaxParts         int  // how many requests, filters or ranges one call can hold; 0 for any number

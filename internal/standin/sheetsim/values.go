@@ -2,6 +2,7 @@ package sheetsim
 
 import (
 	"cmp"
+	"slices"
 
 	"google.golang.org/api/sheets/v4"
 
@@ -139,6 +140,9 @@ func (v filteredValues) write(b *Spreadsheet, options writeOptions) ([]object, e
 	}
 	if len(regions) == 0 && b.server.LostPinFails {
 		return nil, errNoMatch()
+	}
+	if b.server.EmptyWriteFails && !slices.ContainsFunc(v.Values, func(line []any) bool { return len(line) > 0 }) {
+		return nil, standin.Invalid("No values were given.")
 	}
 	var responses []object
 	for _, r := range regions {

@@ -21,6 +21,14 @@ resource "google_pubsub_topic_iam_member" "publisher" {
   member  = google_service_account.runtime["sheets"].member
 }
 
+# Process wakes a writeback that rests. It may send nothing else, so that it cannot give itself work.
+resource "google_pubsub_topic_iam_member" "waker" {
+  project = var.project
+  topic   = google_pubsub_topic.inbox["writeback"].name
+  role    = "roles/pubsub.publisher"
+  member  = google_service_account.runtime[local.process.account].member
+}
+
 # Messages are hints, and the sweep makes up for any that is lost. So they
 # are kept for as short a time as Pub/Sub allows, with no dead-letter topic.
 resource "google_pubsub_subscription" "push" {

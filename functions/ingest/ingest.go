@@ -38,6 +38,8 @@ type Function struct {
 	CheckModel func(ctx context.Context, route job.Route) error
 
 	readings readings
+	guesses  sync.Map // ledger.Ref to *guess
+	seen     sync.Map // triggerID to grid.Excerpt
 	pages    sync.Map // ledger.Ref to *page
 	groups   sync.Map // ledger.Ref to *passGroups
 	proofs   sync.Map // the hashes that have lately been found in their spreadsheets
@@ -48,16 +50,12 @@ func (f *Function) Run(ctx context.Context, request api.Request) (api.Reply, err
 	if err := f.admit(request); err != nil {
 		return api.Reply{}, err
 	}
-	book, came := f.shared(request.Spreadsheet), time.Now()
-	tabs, err := book.Tabs(ctx)
+	came := time.Now()
+	found, err := f.findJob(ctx, request)
 	if err != nil {
 		return api.Reply{}, err
 	}
-	j, err := table.ReadJob(ctx, book, tabs, request.Job)
-	if err != nil {
-		return api.Reply{}, err
-	}
-	trigger, rows, err := f.prepare(ctx, book, tabs, j, request)
+	trigger, rows, err := f.prepare(ctx, found.book, found.tabs, found.Job, request)
 	if err != nil {
 		return api.Reply{}, err
 	}
@@ -65,7 +63,7 @@ func (f *Function) Run(ctx context.Context, request api.Request) (api.Reply, err
 		return api.Reply{Rows: rows.statuses(request, nil)}, nil
 	}
 	trigger.Came = came
-	run, err := f.trigger(ctx, trigger, request.Caller)
+	run, err := f.trigger(ctx, trigger, rows, request.Caller)
 	if err != nil {
 		return api.Reply{}, err
 	}
@@ -74,7 +72,7 @@ func (f *Function) Run(ctx context.Context, request api.Request) (api.Reply, err
 			return api.Reply{}, err
 		}
 		if request.NamesRows() {
-			if rows, err = rows.again(ctx, book, trigger.Spec.Job, request); err != nil {
+			if rows, err = rows.again(ctx, f.shared(request.Spreadsheet), trigger.Spec.Job, request); err != nil {
 				return api.Reply{}, err
 			}
 		}
@@ -154,13 +152,20 @@ func (f *Function) admit(request api.Request) error {
 	return cmp.Or(request.Check(), f.Policy.admitSpreadsheet(request.Spreadsheet))
 }
 
-func (f *Function) trigger(ctx context.Context, trigger ledger.Trigger, caller string) (*ledger.Run, error) {
+func (f *Function) trigger(ctx context.Context, trigger ledger.Trigger, rows *namedRows, caller string) (*ledger.Run, error) {
 	if err := f.Ledger.KeepLists(ctx, trigger.Ref.Spreadsheet, trigger.Spec.Job.Outputs); err != nil {
 		return nil, err
 	}
-	run, err := f.Ledger.UpdateRun(ctx, trigger.Ref, func(run *ledger.Run, now time.Time) error { return run.Trigger(trigger, now) })
+	earlier := 0
+	run, err := f.Ledger.UpdateRun(ctx, trigger.Ref, func(run *ledger.Run, now time.Time) error {
+		earlier = run.Triggers
+		return run.Trigger(trigger, now)
+	})
 	if err != nil {
 		return nil, err
+	}
+	if run.ID == trigger.RunID || run.Triggers > earlier { // and not a repeated request
+		f.keepSeen(run, trigger, rows)
 	}
 	f.Log.InfoContext(ctx, "run triggered", "spreadsheet", run.Ref.Spreadsheet, "run", run.ID, "caller", caller,
 		"joined", run.ID != trigger.RunID, "picks", len(trigger.Picks))

@@ -19,6 +19,7 @@ type namedRows struct {
 	tab    grid.Tab
 	layout *table.Layout
 	rows   []grid.Row
+	read   grid.Excerpt // the rows, and the top of the tab
 }
 
 // findRows checks the job against the tab's header, and reads no more than it takes to find the named rows.
@@ -29,15 +30,8 @@ func findRows(ctx context.Context, book grid.Reader, tab grid.Tab, j *job.Job, r
 	if request.Keys != nil && j.Key == "" {
 		return nil, problem.New(problem.BadRequest, "ingest.job_has_no_key", `the request names keys but job %q has no key; set its "key" to the column that holds them`, j.Name)
 	}
-	var indexes []int
-	for _, number := range request.Rows {
-		indexes = append(indexes, number-1)
-	}
-	whole := request.Keys != nil && tab.Height <= grid.SmallRows
-	areas := append(grid.RowsAt(indexes), table.Top(j))
-	if whole {
-		areas = []grid.Area{grid.Rows(0, grid.End)}
-	}
+	indexes := rowIndexes(request)
+	areas, whole := firstAreas(tab, j, request)
 	g, layout, err := table.Read(ctx, book, tab.ID, j, areas...)
 	if err != nil {
 		return nil, err
@@ -60,7 +54,22 @@ func findRows(ctx context.Context, book grid.Reader, tab grid.Tab, j *job.Job, r
 			return readNamed(ctx, book, tab, j, indexes, request)
 		}
 	}
-	return newNamedRows(ctx, book, g, layout, indexes, request)
+	return newNamedRows(ctx, book, j, g, layout, indexes, request)
+}
+
+func rowIndexes(request api.Request) (indexes []int) {
+	for _, number := range request.Rows {
+		indexes = append(indexes, number-1)
+	}
+	return indexes
+}
+
+// firstAreas returns what findRows reads first, and whether that is the whole tab.
+func firstAreas(tab grid.Tab, j *job.Job, request api.Request) (_ []grid.Area, whole bool) {
+	if request.Keys != nil && tab.Height <= grid.SmallRows {
+		return []grid.Area{grid.Rows(0, grid.End)}, true
+	}
+	return append(grid.RowsAt(rowIndexes(request)), table.Top(j)), false
 }
 
 func readColumn(ctx context.Context, book grid.Reader, tab grid.Tab, column int) (*grid.Grid, error) {
@@ -80,13 +89,13 @@ func readNamed(ctx context.Context, book grid.Reader, tab grid.Tab, j *job.Job, 
 	if err != nil {
 		return nil, err
 	}
-	return newNamedRows(ctx, book, g, layout, indexes, request)
+	return newNamedRows(ctx, book, j, g, layout, indexes, request)
 }
 
 var errRowsMoved = problem.New(problem.Unavailable, "ingest.rows_moved", "the rows moved while they were being looked up; send the request again")
 
-func newNamedRows(ctx context.Context, book grid.Reader, g *grid.Grid, layout *table.Layout, indexes []int, request api.Request) (*namedRows, error) {
-	named := &namedRows{tab: g.Tab, layout: layout}
+func newNamedRows(ctx context.Context, book grid.Reader, j *job.Job, g *grid.Grid, layout *table.Layout, indexes []int, request api.Request) (*namedRows, error) {
+	named := &namedRows{tab: g.Tab, layout: layout, read: grid.Excerpt{Grid: g, Areas: append(grid.RowsAt(indexes), table.Top(j))}}
 	for i, index := range indexes {
 		switch row := g.Row(index); {
 		case request.Keys != nil && layout.RowKey(row) != table.FoldKey(request.Keys[i]):

@@ -29,6 +29,16 @@ func (r sharedReader) Read(ctx context.Context, tab int64, areas ...grid.Area) (
 	return share(ctx, r.readings, key, func() (*grid.Grid, error) { return r.Reader.Read(ctx, tab, areas...) })
 }
 
+// ReadTabs reads nothing from a book that would take a request for each tab.
+func (r sharedReader) ReadTabs(ctx context.Context, areas map[int64][]grid.Area) (map[int64]grid.Excerpt, error) {
+	book, ok := r.Reader.(grid.TabsReader)
+	if !ok || len(areas) == 0 {
+		return nil, nil
+	}
+	key := fmt.Sprintf("%s %d", r.spreadsheet, areas)
+	return share(ctx, r.readings, key, func() (map[int64]grid.Excerpt, error) { return book.ReadTabs(ctx, areas) })
+}
+
 // readings holds the latest reading of each kind that has not finished.
 type readings struct {
 	mu     sync.Mutex

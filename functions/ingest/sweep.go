@@ -10,9 +10,9 @@ import (
 	"github.com/rowcall/rowcall/internal/ledger"
 )
 
-// InstanceCapacity is how many row jobs one instance of process is given. It has places for 1,000, and the
-// rest are for picks and repeated deliveries. Beyond those Cloud Run refuses pushes, and Pub/Sub slows them all.
-const InstanceCapacity = 800
+// InstanceCapacity is how many row jobs one instance of process is given. It has memory for those, and for
+// picks and repeated deliveries. Beyond that Cloud Run comes to refuse pushes, and Pub/Sub slows them all.
+const InstanceCapacity = ledger.MaxWindow
 
 // share returns how many tickets each of so many runs may have open; 0 for no limit.
 func (p *Policy) share(runs int) int {

@@ -3,16 +3,18 @@ package ingest_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/rowcall/rowcall/functions/ingest"
 	"github.com/rowcall/rowcall/internal/ledger"
+	"github.com/rowcall/rowcall/internal/queue"
 	"github.com/rowcall/rowcall/internal/standin/rig/rigtest"
 )
 
 func TestTheSweepSharesOutWhatProcessCanHold(t *testing.T) {
-	for instances, want := range map[int]int{1: 400, 5: 2000} {
+	for instances, want := range map[int]int{1: 2000, 5: 10_000} {
 		t.Run(fmt.Sprint(instances), func(t *testing.T) {
 			whenDeployed(t, 3, func(d *deployed) {
 				d.Queue.Close()
@@ -37,19 +39,17 @@ func TestTheSweepSharesOutWhatProcessCanHold(t *testing.T) {
 }
 
 func TestRunsFitProcessBeforeTheFirstSweep(t *testing.T) {
-	whenDeployed(t, 2000, func(d *deployed) {
-		d.setField("max_output_tokens", 200) // or the budget would limit the tickets
+	whenDeployed(t, 3, func(d *deployed) {
+		d.Functions.Row = func(context.Context, queue.RowJob) error { return nil } // so that the runs stay open
+		d.jobs.AppendRow("second", "Reviews", rigtest.Prompt, "Gist: text", "ID")
 		d.ok("/run", "")
-		most := 0
-		for range 59 {
-			time.Sleep(time.Second)
-			runs, _ := d.Ledger().OpenRuns(d.T.Context())
-			for _, run := range runs {
-				most = max(most, len(run.Tickets))
-			}
-		}
-		if most != ingest.InstanceCapacity {
-			d.T.Errorf("got up to %d open tickets, want process filled to %d", most, ingest.InstanceCapacity)
+		time.Sleep(time.Second)
+		d.ok("/run", `, "job": "second"`)
+		time.Sleep(20 * time.Second)
+		runs, _ := d.Ledger().OpenRuns(d.T.Context())
+		second := slices.IndexFunc(runs, func(run ledger.Run) bool { return run.Name == "second" })
+		if second < 0 || runs[second].Window.Share != ingest.InstanceCapacity/2 {
+			d.T.Errorf("got %+v, want the second run to have half of process", runs)
 		}
 	})
 }

@@ -68,7 +68,8 @@ func (f *Function) topUpOnce(ctx context.Context, run *ledger.Run, p *page, now 
 	s := newRowScan(run, rate)
 	book := f.Open(run.Ref.Spreadsheet)
 	if again := s.toRevisit(); len(again) > 0 {
-		g, layout, err := f.readPass(ctx, book, run, grid.RowsAt(again)...)
+		seen, again := f.takeSeen(run, again)
+		g, layout, err := f.readPass(ctx, grid.WithExcerpts(book, seen), run, grid.RowsAt(again)...)
 		if err != nil {
 			return nil, false, err
 		}
@@ -94,6 +95,7 @@ func (f *Function) topUpOnce(ctx context.Context, run *ledger.Run, p *page, now 
 	jobs := make([]queue.RowJob, len(tickets))
 	for i, t := range tickets {
 		jobs[i] = queue.NewRowJob(run, t, s.requests[t.Key], rate)
+		jobs[i].Wakes = next.Pass.Onward()
 	}
 	progressed = len(jobs) > 0 || next.Pass.Cursor > run.Pass.Cursor || len(next.Pass.Again) < len(run.Pass.Again)
 	err = f.Queue.Rows(ctx, jobs)
@@ -103,6 +105,9 @@ func (f *Function) topUpOnce(ctx context.Context, run *ledger.Run, p *page, now 
 // load makes the page hold the run's cursor.
 func (f *Function) load(ctx context.Context, p *page, book grid.Reader, run *ledger.Run) (err error) {
 	pass, rows := run.Pass, max(minPageRows, 2*run.Window.Size)
+	if run.Window.Serial == 0 { // the window may grow to its most in a second
+		rows = ledger.MaxWindow
+	}
 	if p.run == run.ID && p.pass == pass.Number {
 		if p.area.Contains(pass.Cursor, 0) {
 			return nil
@@ -124,5 +129,8 @@ func (f *Function) halt(ctx context.Context, ref ledger.Ref, id string, cause *p
 		}
 		return nil
 	})
+	if err == nil {
+		f.hint(ctx, f.Queue.Wake(ctx, ref))
+	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
@@ -23,10 +24,12 @@ import (
 	"github.com/rowcall/rowcall/internal/table"
 )
 
-// MaxDuration is the longest that handling one row job of the standard tier can take.
-const MaxDuration = ledger.TicketTTL + callTimeout + storePatience
+// MaxDuration is the longest that a request for row jobs of the standard tier can take.
+const MaxDuration = joinFor + ledger.TicketTTL + callTimeout + storePatience
 
 const (
+	// joinFor is how long after a request has begun further row jobs are worked on during it.
+	joinFor     = 10 * time.Second
 	callTimeout = 5 * time.Minute
 	flexTimeout = 16 * time.Minute
 	// storePatience is how long a paid answer is held while the ledger is down.
@@ -39,7 +42,8 @@ const (
 type Function struct {
 	Ledger  *ledger.Ledger
 	Model   model.Client
-	Fetcher media.Fetcher // nil will do if no job reads files
+	Fetcher media.Fetcher   // nil will do if no job reads files
+	Queue   queue.Publisher // nil where writeback never rests
 	Log     *slog.Logger
 	// Account names whose quota the calls use, for the log. It is never a key.
 	Account string
@@ -48,6 +52,9 @@ type Function struct {
 	runs   runStates
 	memory fileMemory
 	counts fileCounts
+
+	requests queue.HeldRequests
+	taken    atomic.Int64 // the weight of the row jobs that have been acknowledged
 }
 
 // Handle answers a row job's request, unless it has been answered, is being answered, or its ticket is no longer good.
@@ -70,7 +77,11 @@ func (f *Function) Handle(ctx context.Context, message queue.RowJob) error {
 	pause := newPause()
 
 	run, done := f.runs.use(message)
-	defer done()
+	defer func() {
+		if halved := done(); halved {
+			f.wake(ctx, message)
+		}
+	}()
 	t := &task{Function: f, message: message, run: run, destination: destination}
 	if len(message.Request.Places) > 0 {
 		defer t.keep(0)

@@ -20,6 +20,7 @@ type runState struct {
 	fetching *semaphore.Weighted
 
 	users int
+	most  int // users since they were last halved
 	idle  *time.Timer
 }
 
@@ -36,7 +37,8 @@ type runStates struct {
 	states map[runKey]*runState
 }
 
-func (r *runStates) use(message queue.RowJob) (_ *runState, done func()) {
+// use counts a row job until done is called, which reports whether half of the run's have now gone.
+func (r *runStates) use(message queue.RowJob) (_ *runState, done func() (halved bool)) {
 	settings := message.Request
 	settings.Prompt, settings.Outputs = "", slices.DeleteFunc(slices.Clone(settings.Outputs), settings.IsNarrowed)
 	settings.Places = nil
@@ -60,12 +62,17 @@ func (r *runStates) use(message queue.RowJob) (_ *runState, done func()) {
 		r.states[key] = state
 	}
 	state.users++
-	return state, func() {
+	state.most = max(state.most, state.users)
+	return state, func() (halved bool) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if state.users--; state.users == 0 {
 			state.idle.Reset(ledger.TicketTTL)
 		}
+		if halved = state.most >= ledger.FewestToWake && state.users <= state.most/2; halved {
+			state.most = state.users
+		}
+		return halved
 	}
 }
 

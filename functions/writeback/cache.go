@@ -46,6 +46,9 @@ func newRunCache(run *ledger.Run) runCache {
 	return c
 }
 
+// parkedFor outlasts the time between two sweeps.
+const parkedFor = 90 * time.Second
+
 // A parkedCache is kept between two sessions, so that a long run need not read the tab again at each handover.
 type parkedCache struct {
 	cache  runCache

@@ -84,11 +84,11 @@ func (s *session) tidyWithoutLedger(ctx context.Context) {
 
 // closeRun removes the pins first: once the run has closed, nothing would come back for them.
 func (w *runWriter) closeRun(ctx context.Context, counted *ledger.Run, counts *table.Counts, causes []table.Cause, finished bool) (closed bool, err error) {
-	if err := w.session.book.Release(ctx); err != nil && w.cache.access < leaveAsIs {
-		return false, err
-	}
 	if w.cache.access < leaveAsIs {
 		w.unmarkJob(ctx, counted)
+	}
+	if err := w.session.book.Release(ctx); err != nil && w.cache.access < leaveAsIs {
+		return false, err
 	}
 	if err := w.releaseBudget(ctx, counted); err != nil {
 		return false, err

@@ -17,18 +17,22 @@ const (
 
 // collect retires finished tickets, and has ingest fill their places.
 func (w *runWriter) collect(ctx context.Context, t *turn, now time.Time) error {
-	run, retired, err := w.retire(ctx, t.run, now)
+	reviews, err := w.review(ctx, t.run, now)
 	if err != nil {
 		return err
 	}
-	t.run = run
+	run, hasRoom, err := w.retire(ctx, t.run, reviews, now)
+	if err != nil {
+		return err
+	}
+	t.run, t.idle = run, w.session.request != nil && w.failingSince.IsZero() && mayRest(run, reviews, now)
 	if run.State == ledger.Running && !run.PassOver() {
 		if err := w.markJob(ctx, run); err != nil {
 			return err
 		}
 	}
 	// A deployment's ingest tops up for new picks by itself; a command that joins a run leaves that to its leader.
-	due := retired || time.Since(w.cache.askedAt) > askAgain || w.fn.Lead != nil && len(w.cache.newPicks(run)) > 0
+	due := hasRoom || time.Since(w.cache.askedAt) > askAgain || w.fn.Lead != nil && len(w.cache.newPicks(run)) > 0
 	if run.Pass.Pending() && w.failingSince.IsZero() && due {
 		w.askForTopUp(ctx)
 	}
@@ -55,21 +59,22 @@ func pollInterval(run *ledger.Run, askedAt, now time.Time) time.Duration {
 	return max(shortestPause, min(waited/4, longestPoll))
 }
 
-// retire keeps the outcomes of finished tickets, and closes those tickets.
-func (w *runWriter) retire(ctx context.Context, run *ledger.Run, now time.Time) (_ *ledger.Run, retired bool, err error) {
+// review looks at the picks' tickets, and at the others if it is time to.
+func (w *runWriter) review(ctx context.Context, run *ledger.Run, now time.Time) ([]ledger.Review, error) {
 	tickets := slices.Clone(run.Tickets)
 	if time.Since(w.cache.polledAt) < pollInterval(run, w.cache.askedAt, now) {
 		tickets = slices.DeleteFunc(tickets, func(t ledger.Ticket) bool { return !t.Urgent })
 	} else {
 		w.cache.polledAt = time.Now()
 	}
-	reviews, err := w.fn.Ledger.Review(ctx, run, tickets)
-	if err != nil {
-		return nil, false, err
-	}
+	return w.fn.Ledger.Review(ctx, run, tickets)
+}
+
+// retire keeps the outcomes of finished tickets, closes those tickets, and fits the window to the pace.
+func (w *runWriter) retire(ctx context.Context, run *ledger.Run, reviews []ledger.Review, now time.Time) (_ *ledger.Run, hasRoom bool, err error) {
 	for _, review := range reviews {
 		if review.Phase == ledger.Finished {
-			retired = true
+			hasRoom = true
 			delete(w.cache.queued, review.Ticket.Serial)
 			// What a dead command bought is looked up later, as far as this one asks for it.
 			if !run.Pass.Superseded {
@@ -82,8 +87,11 @@ func (w *runWriter) retire(ctx context.Context, run *ledger.Run, now time.Time) 
 			return nil, false, err
 		}
 	}
-	if retired || run.Stalled(reviews, now) {
+	if !hasRoom && run.Outgrown(reviews, now) {
+		hasRoom, w.cache.wroteAt = true, time.Now() // a write of nothing but queued would hold up the next growth
+	}
+	if hasRoom || run.Stalled(reviews, now) {
 		run, err = w.update(ctx, func(run *ledger.Run, now time.Time) { run.Retire(reviews, now) })
 	}
-	return run, retired, err
+	return run, hasRoom, err
 }

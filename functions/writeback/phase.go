@@ -16,14 +16,16 @@ const (
 	writePhase                // put answers and statuses in their cells
 	openPhase                 // start the next pass
 	closePhase                // tidy the sheet and end the run
+	restPhase                 // leave the run until it is woken
 	turnOver
 )
 
 // A turn is what the phases of one step pass on to each other.
 type turn struct {
-	run    *ledger.Run // as last read or updated
-	plan   *passPlan   // nil unless this turn made one, and it still holds
-	closed bool
+	run  *ledger.Run // as last read or updated
+	plan *passPlan   // nil unless this turn made one, and it still holds
+	idle bool        // the run may rest, once anything that is due has been written
+	left bool        // it has closed, or rests
 }
 
 // nextPhase returns the phase that follows the one just done.
@@ -37,11 +39,13 @@ func nextPhase(done phase, t *turn, c *runCache, now time.Time) phase {
 		return closePhase
 	case done == writePhase && t.plan != nil:
 		return openPhase
+	case done != restPhase && t.idle && c.view != nil && c.gap() <= longestGap: // each rest costs Sheets requests
+		return restPhase
 	}
 	return turnOver
 }
 
-// step reads the run and takes it through its phases. It reports whether the run has ended.
+// step reads the run and takes it through its phases. It reports whether the run has ended, or rests.
 func (w *runWriter) step(ctx context.Context) (done bool, err error) {
 	run, now, err := w.fn.Ledger.Run(ctx, w.ref)
 	if err != nil || !run.Active() {
@@ -67,11 +71,13 @@ func (w *runWriter) step(ctx context.Context) (done bool, err error) {
 		case openPhase:
 			err = w.openPass(ctx, t.run, t.plan)
 		case closePhase:
-			t.closed, err = w.close(ctx, t.run, t.plan)
+			t.left, err = w.close(ctx, t.run, t.plan)
+		case restPhase:
+			t.left, err = w.rest(ctx)
 		}
 		if err != nil {
 			return false, err
 		}
 	}
-	return t.closed, nil
+	return t.left, nil
 }

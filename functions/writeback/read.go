@@ -66,7 +66,7 @@ func (w *runWriter) addColumns(ctx context.Context, run *ledger.Run) (added bool
 	if err != nil {
 		return false, err
 	}
-	if v, err = w.widen(ctx, run, v, columns); err != nil {
+	if v, err = v.widen(run, columns); err != nil {
 		return false, err
 	}
 	if err := w.learnOfOpenRuns(ctx, run, v); err != nil {
@@ -105,26 +105,15 @@ func (w *runWriter) insertOnce(ctx context.Context, run *ledger.Run, columns gri
 	return w.update(ctx, func(run *ledger.Run, _ time.Time) { run.ColumnsAdded(next) })
 }
 
-// widen returns the view with its new columns. They are empty and right of every used cell,
-// so a large tab need not be read again if the rest of its header is as it was.
-func (w *runWriter) widen(ctx context.Context, run *ledger.Run, v *view, columns grid.NewColumns) (*view, error) {
-	if v.grid.Height <= grid.SmallRows {
-		return w.read(ctx, run)
-	}
-	top, err := w.session.book.Read(ctx, run.Spec.Tab, table.Top(run.Spec.Job))
-	if err != nil {
-		return nil, err
-	}
+// widen returns the view with its new columns. They are empty and right of every used cell, so the
+// tab need not be read again. If they did not land as meant, the next write finds another header.
+func (v *view) widen(run *ledger.Run, columns grid.NewColumns) (*view, error) {
 	var added []grid.Change
 	for i, name := range columns.Names {
 		added = append(added, grid.Change{Column: columns.At + i, Cell: grid.TextCell(name)})
 	}
-	header := v.grid.Row(v.Header).With(added)
-	if !top.Row(v.Header).Equal(header) {
-		return w.read(ctx, run)
-	}
-	v.grid.Put(top.Row(v.Header))
-	v.grid.Width = top.Width
+	v.grid.Put(v.grid.Row(v.Header).With(added))
+	v.grid.Width += len(added)
 	layout, err := table.Locate(run.Spec.Job, v.grid)
 	return &view{Layout: layout, grid: v.grid}, err // not steady, so no run closes on it
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/problem"
+	"github.com/rowcall/rowcall/internal/queue"
 )
 
 // A session is one hold of a spreadsheet's lease.
@@ -18,8 +19,8 @@ type session struct {
 	spreadsheet string
 	token       string
 	ledgerName  string
-	granted     time.Time    // on the store's clock: it fences the session's updates to runs
-	request     *heldRequest // nil if it may work for as long as it takes
+	granted     time.Time          // on the store's clock: it fences the session's updates to runs
+	request     *queue.HeldRequest // nil if it may work for as long as it takes
 	cutShort    bool
 	book        grid.Book
 	writers     map[string]*runWriter // by job

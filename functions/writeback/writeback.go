@@ -33,7 +33,7 @@ type Function struct {
 	// Corrections is set by the app. A session writes what arrives on it, between its runs' turns.
 	Corrections <-chan Corrections
 
-	requests heldRequests
+	requests queue.HeldRequests
 	parked   sync.Map // ledger.Ref to *parkedCache
 }
 
@@ -58,7 +58,7 @@ func (f *Function) Handle(ctx context.Context, ref ledger.Ref) error {
 	if f.MaxSession == 0 {
 		return s.hold(ctx)
 	}
-	f.requests.run(f.MaxSession, func(request *heldRequest) {
+	f.requests.Run(f.MaxSession*7/8, func(request *queue.HeldRequest) {
 		s.request = request
 		if err := s.hold(ctx); err != nil && ctx.Err() == nil {
 			f.Log.ErrorContext(ctx, "message failed", problem.Attr(err))

@@ -111,7 +111,7 @@ func (w *runWriter) handOver(ctx context.Context) error {
 	}
 	p, parked, ref := &parkedCache{cache: w.cache, writer: w.session.granted}, &w.fn.parked, w.ref
 	parked.Store(ref, p)
-	time.AfterFunc(time.Minute, func() { parked.Delete(ref) })
+	time.AfterFunc(parkedFor, func() { parked.CompareAndDelete(ref, p) })
 	_, err := w.update(ctx, func(run *ledger.Run, _ time.Time) { run.HandOver() })
 	return err
 }

@@ -80,7 +80,7 @@ func TestTheDefaultCallerIsTheProjectsOwn(t *testing.T) {
 
 func TestWritebackLeavesTimeToUndoItsLastWrite(t *testing.T) {
 	t.Parallel()
-	for _, timeout := range []string{"481s", "540s"} {
+	for _, timeout := range []string{"491s", "540s"} {
 		c, err := loadWith("ROWCALL_FUNCTION_TIMEOUT", timeout)
 		session := (&Deployment{Config: c}).NewWriteback(nil, nil).MaxSession
 		if err != nil || session < minSession || session+sheets.MaxWriteTime >= c.FunctionTimeout {
@@ -91,7 +91,7 @@ func TestWritebackLeavesTimeToUndoItsLastWrite(t *testing.T) {
 
 func TestIngestAndWritebackSplitTheSheetsQuota(t *testing.T) {
 	t.Parallel()
-	for reads, want := range map[int][2]int{60: {20, 40}, 100: {33, 67}, 300: {100, 200}} {
+	for reads, want := range map[int][2]int{60: {25, 35}, 100: {41, 59}, 300: {125, 175}} {
 		d := Deployment{Config: Config{SheetsReads: reads, SheetsWrites: 120}}
 		in, back := d.IngestSheets(sheets.Config{}), d.WritebackSheets(sheets.Config{})
 		if got := [2]int{in.Reads, back.Reads}; got != want || back.Writes != 120 {

@@ -18,7 +18,7 @@ import (
 
 // IngestReads is ingest's part of the default quota of reads a minute.
 // It and writeback are one account, each on one instance, and writeback has the rest.
-const IngestReads = 20
+const IngestReads = 25
 
 // HandoverMargin is what writeback leaves of its function's time when its session ends: enough
 // to begin a last write, to check and undo it, to delete the pins and to wake a successor.
@@ -62,9 +62,9 @@ func (d *Deployment) NewIngest(client *sheets.Client, publisher queue.Publisher)
 }
 
 // NewProcess returns one instance of process, which reads no local file and only the operator's hosts.
-func (d *Deployment) NewProcess(client model.Client, files fetch.Config) *process.Function {
+func (d *Deployment) NewProcess(client model.Client, files fetch.Config, publisher queue.Publisher) *process.Function {
 	files.Deployed, files.Hosts = true, d.AllowedHosts
-	return &process.Function{Ledger: d.Ledger, Model: client, Fetcher: fetch.New(files), Log: d.Log, Account: cmp.Or(d.Account, d.Project)}
+	return &process.Function{Ledger: d.Ledger, Model: client, Fetcher: fetch.New(files), Queue: publisher, Log: d.Log, Account: cmp.Or(d.Account, d.Project)}
 }
 
 // NewWriteback returns writeback, which hands over before the function's timeout.

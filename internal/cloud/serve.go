@@ -73,8 +73,12 @@ func (d *Deployment) Ingest(ctx context.Context) (http.Handler, error) {
 }
 
 // Process is the [Builder] of the process function.
-func (d *Deployment) Process(context.Context) (http.Handler, error) {
-	return queue.Push(d.Log, d.NewProcess(&router.Router{}, fetch.Config{Drive: auth.Drive}).Handle), nil
+func (d *Deployment) Process(ctx context.Context) (http.Handler, error) {
+	publisher, err := d.publisher(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return queue.Push(d.Log, d.NewProcess(&router.Router{}, fetch.Config{Drive: auth.Drive}, publisher).Receive), nil
 }
 
 // Writeback is the [Builder] of the writeback function.
@@ -95,9 +99,14 @@ func (d *Deployment) sheetsAndQueue(ctx context.Context, complete func(sheets.Co
 	if err != nil {
 		return nil, nil, err
 	}
+	publisher, err := d.publisher(ctx)
+	return client, publisher, err
+}
+
+func (d *Deployment) publisher(ctx context.Context) (queue.Publisher, error) {
 	topics, err := cloudpubsub.NewClient(ctx, d.Project)
 	if err != nil {
-		return nil, nil, fmt.Errorf("connect to Pub/Sub: %w", err)
+		return nil, fmt.Errorf("connect to Pub/Sub: %w", err)
 	}
-	return client, pubsub.New(topics, pubsub.Topics{Rows: d.TopicRows, Wake: d.TopicWake, TopUp: d.TopicTopUp}), nil
+	return pubsub.New(topics, pubsub.Topics{Rows: d.TopicRows, Wake: d.TopicWake, TopUp: d.TopicTopUp}), nil
 }

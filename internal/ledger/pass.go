@@ -37,7 +37,10 @@ type Pass struct {
 }
 
 // Pending reports whether ingest has rows left to look at.
-func (p *Pass) Pending() bool { return len(p.Again) > 0 || p.Cursor < p.End && p.Room > 0 }
+func (p *Pass) Pending() bool { return len(p.Again) > 0 || p.Onward() }
+
+// Onward reports whether the cursor has further to go.
+func (p *Pass) Onward() bool { return p.Cursor < p.End && p.Room > 0 }
 
 func (p *Pass) cutShort() { p.Cursor, p.Again, p.Cut = p.End, nil, true }
 

@@ -37,7 +37,7 @@ func (r *Run) Retire(reviews []Review, now time.Time) {
 		}
 		return ok
 	})
-	if ordinary {
+	if ordinary || r.Outgrown(reviews, now) {
 		r.Window.resize(reviews, now)
 	}
 	if r.Window.Outages >= outageRows || r.Stalled(reviews, now) {

@@ -8,22 +8,26 @@ const MaxWindow = 4000
 // BatchRows is about how many rows writeback puts in one batch.
 const BatchRows = 2400
 
+// FewestToWake is how many of a run's row jobs process must hold for it to wake writeback when half of them are done.
+const FewestToWake = 8
+
 const (
 	// firstWindow is also the least. Any smaller, and the slowest instance of process
 	// could come to hold every ticket while the others sit idle.
 	firstWindow  = 64
 	windowGrowth = 8
 	// windowSupply is how much work the window holds: enough that process never runs dry
-	// while writeback is busy, and little enough that tickets do not expire in line.
-	windowSupply = 20 * time.Second
+	// while writeback is busy or rests, and little enough that tickets do not expire in line.
+	windowSupply = 30 * time.Second
 )
 
 // A Window bounds a run's open tickets. That one bound gives fairness between sheets, a quick
 // cancel, and no spending on a sheet that cannot be written: its size is 0 until a pass opens.
 type Window struct {
 	Size     int       `json:"size"`
-	Share    int       `json:"share,omitempty"` // the run's part of what process can hold; 0 for all it wants
-	Serial   int       `json:"serial"`          // of the latest ticket
+	Share    int       `json:"share,omitempty"`   // the run's part of what process can hold; 0 for all it wants
+	Serial   int       `json:"serial"`            // of the latest ticket
+	Calling  int       `json:"calling,omitempty"` // how many calls were under way when it was resized
 	Resized  time.Time `json:"resized,omitzero"`
 	Advanced time.Time `json:"advanced,omitzero"` // when it last got a result
 	Outages  int       `json:"outages,omitempty"`
@@ -33,14 +37,21 @@ type Window struct {
 func (w *Window) SetShare(share int) { w.Share = share }
 
 func (w *Window) open(now time.Time) {
-	w.Size, w.Resized, w.Advanced = max(w.Size, firstWindow), now, now
+	w.Size, w.Calling, w.Resized, w.Advanced = max(w.Size, firstWindow), 0, now, now
 }
 
 // resize fits the window to what became of its tickets since it was last resized.
 func (w *Window) resize(reviews []Review, now time.Time) {
-	var results, calling, idle int
+	w.Size, w.Calling = w.fitted(reviews, now)
+	w.Resized = now
+}
+
+// fitted goes by the calls that have started, since slow ones would take long to say how many more could.
+func (w *Window) fitted(reviews []Review, now time.Time) (size, calling int) {
+	var results, idle int
 	for _, review := range reviews {
 		switch {
+		case review.Ticket.Urgent:
 		case review.Phase == Calling:
 			calling++
 		case review.Result != nil:
@@ -49,12 +60,19 @@ func (w *Window) resize(reviews []Review, now time.Time) {
 			idle++
 		}
 	}
-	perSecond := float64(results) / max(now.Sub(w.Resized), time.Second/4).Seconds()
+	started := max(results, results+calling-w.Calling)
+	perSecond := float64(started) / max(now.Sub(w.Resized), time.Second/4).Seconds()
 	need := 2*calling + max(results, int(perSecond*windowSupply.Seconds()))
 	if idle == 0 { // process took all there was, so its pace says only that it could take more
-		need = max(need, 4*len(reviews))
+		need = max(need, 4*(results+calling))
 	}
-	w.Size, w.Resized = max(firstWindow, w.Size*3/4, min(need, w.Size*windowGrowth, MaxWindow)), now
+	return max(firstWindow, w.Size*3/4, min(need, w.Size*windowGrowth, MaxWindow)), calling
+}
+
+// Outgrown reports whether calls are starting so fast that a full window should grow before any has finished.
+func (r *Run) Outgrown(reviews []Review, now time.Time) bool {
+	size, _ := r.Window.fitted(reviews, now)
+	return r.Pass.Onward() && len(r.Tickets) >= r.Window.Size && size >= min(2*r.Window.Size, MaxWindow) && size > r.Window.Size
 }
 
 // Room returns how many more tickets fit in the window, and in the budget if none costs less than cheapest.

@@ -20,6 +20,7 @@ type RowJob struct {
 	Rate    price.Rate   `json:"rate"`
 	Flex    bool         `json:"flex,omitempty"`
 	Access  media.Access `json:"access,omitzero"`
+	Wakes   bool         `json:"wakes,omitempty"` // more rows are to come, and writeback may be resting
 }
 
 // NewRowJob returns the row job for one of a run's tickets.

@@ -92,7 +92,7 @@ func (d *deployment) instance(function string) *instance {
 		back.Open, back.MaxSession = p.watched(back.Open), cmp.Or(d.maxSession, back.MaxSession)
 		in.push = queue.Push(d.Log, back.Handle)
 	default:
-		in.push = queue.Push(d.Log, wired.NewProcess(p.geminiClient(), d.Fetching()).Handle)
+		in.push = queue.Push(d.Log, wired.NewProcess(p.geminiClient(), d.Fetching(), publisher{d, p}).Receive)
 	}
 	d.instances[function] = in
 	return in

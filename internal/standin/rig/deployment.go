@@ -44,10 +44,10 @@ func (r *Rig) Deploy(config cloud.Config, instances int) *Deployment {
 		turn  atomic.Int64
 	)
 	for range instances {
-		procs = append(procs, instance().NewProcess(r.Models(), r.Fetching()))
+		procs = append(procs, instance().NewProcess(r.Models(), r.Fetching(), q))
 	}
 	row := func(ctx context.Context, job queue.RowJob) error {
-		return procs[int(turn.Add(1))%instances].Handle(ctx, job)
+		return procs[int(turn.Add(1))%instances].Receive(ctx, job)
 	}
 	deployed := &Deployment{Ingest: in, Queue: q, Functions: queue.Handlers{Wake: back.Handle, TopUp: in.TopUp, Row: row}}
 	q.Handlers = queue.Handlers{Wake: pushed(&deployed.Functions.Wake), TopUp: pushed(&deployed.Functions.TopUp), Row: pushed(&deployed.Functions.Row)}

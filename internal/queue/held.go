@@ -1,0 +1,56 @@
+package queue
+
+import (
+	"sync"
+	"time"
+)
+
+// A HeldRequest is a push request that is kept open, and with it the instance's CPU, while messages are worked on.
+type HeldRequest struct {
+	Began   time.Time
+	workers int           // guarded by HeldRequests.mu
+	done    chan struct{} // closed when the last has ended
+}
+
+// HeldRequests lets messages share a request. Pub/Sub pushes only a few until some have been
+// acknowledged, so if each held its own, the rest would wait for the first to be done.
+type HeldRequests struct {
+	mu   sync.Mutex
+	open *HeldRequest // the one that new work joins, if any
+}
+
+// Run does some work during the open request, and returns at once. If that is older than joinFor,
+// or there is none, it holds its own, and returns when all the work that has joined it is done.
+func (all *HeldRequests) Run(joinFor time.Duration, work func(*HeldRequest)) {
+	all.mu.Lock()
+	first := all.open == nil || all.open.workers == 0 || time.Since(all.open.Began) > joinFor
+	if first {
+		all.open = &HeldRequest{Began: time.Now(), done: make(chan struct{})}
+	}
+	request := all.open
+	request.workers++
+	all.mu.Unlock()
+
+	go func() {
+		defer func() {
+			all.mu.Lock()
+			defer all.mu.Unlock()
+			if request.workers--; request.workers == 0 {
+				close(request.done)
+			}
+		}()
+		work(request)
+	}()
+	if first {
+		<-request.done
+	}
+}
+
+// CloseToNewcomers makes the next work hold its own request.
+func (all *HeldRequests) CloseToNewcomers(request *HeldRequest) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.open == request {
+		all.open = nil
+	}
+}

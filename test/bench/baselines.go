@@ -46,7 +46,7 @@ func (c *caller) ask(request job.Request) string {
 // serialLoop reads a row, asks Gemini and writes the row, and then takes the next.
 // It stops after so many rows or so much time, and returns how long it took.
 func (w *world) serialLoop(rows int, longest time.Duration) time.Duration {
-	addReviews(w.Sheets, whole, rows, 0)
+	w.addReviews(whole, rows, 0)
 	service, err := sheets.NewService(w.t.Context(), option.WithHTTPClient(standin.Client(w.Sheets)), option.WithEndpoint("http://127.0.0.1:1/"))
 	w.check(err)
 	c, values := w.newCaller(), service.Spreadsheets.Values

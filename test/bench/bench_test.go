@@ -38,8 +38,9 @@ func TestScenariosRun(t *testing.T) {
 		{"loop", func(t *testing.T) []figure { return outrunLoop(t, 20) }, 0, "×"},
 		{"million", func(t *testing.T) []figure { return scaleUp(t, 10) }, 4, "0; 0"},
 		{"newrow", func(t *testing.T) []figure { return besideLargeRun(t, 30, q) }, 1, " s"},
+		{"triggers", func(t *testing.T) []figure { return triggerInTurn(t, 5*time.Second) }, 0, "; 0; 0"},
 		{"twenty", func(t *testing.T) []figure { return shareAccount(t, 3, 10, q) }, 0, "3; 0"},
-		{"bill", func(t *testing.T) []figure { return priceCloud(t, 30, q, false) }, 0, ")"},
+		{"bill", func(t *testing.T) []figure { return priceCloud(t, 30, q, 0) }, 0, ")"},
 		{"budget", func(t *testing.T) []figure { return exhaustBudget(t, 50, 0.03) }, 0, "; 0"},
 		{"binary", func(t *testing.T) []figure {
 			if testing.Short() {

@@ -20,7 +20,7 @@ func runBinary(t *testing.T, rows int) []figure {
 	w, folder := newWorld(t), t.TempDir()
 	binary, jobPath := buildBinary(t, folder), filepath.Join(folder, jobName+".yaml")
 	w.check(os.WriteFile(jobPath, jobFile(whole), 0o600))
-	tab := addReviews(w.Sheets, whole, rows, 0)
+	tab := w.addReviews(whole, rows, 0)
 	sheets, gemini := httptest.NewServer(w.Sheets), httptest.NewServer(w.Gemini)
 	defer sheets.Close()
 	defer gemini.Close()

@@ -68,10 +68,12 @@ func newBench() *bench {
 	b.addAlone("photos", func(t *testing.T) []figure { return readPhotos(t, 2000) })
 	b.addAlone("million", func(t *testing.T) []figure { return scaleUp(t, 100_000) })
 	b.add("newrow", func(t *testing.T) []figure { return besideLargeRun(t, 100_000, quota{calls: 4000}) })
+	b.add("triggers", func(t *testing.T) []figure { return triggerInTurn(t, 10*time.Minute) })
 	b.add("twenty", func(t *testing.T) []figure { return shareAccount(t, 20, 1000, quota{calls: 4000}) })
+	billTargets := map[int]float64{60: 4.50, 1000: 0.70, 4000: 0.70}
 	for _, calls := range []int{60, 600, 1000, 4000} {
 		b.add(fmt.Sprintf("bill/%d", calls), func(t *testing.T) []figure {
-			return priceCloud(t, min(30*calls, 40_000), quota{calls: calls}, calls >= 1000)
+			return priceCloud(t, min(30*calls, 40_000), quota{calls: calls}, billTargets[calls])
 		})
 	}
 	b.add("budget", func(t *testing.T) []figure { return exhaustBudget(t, 30_000, 0) })

@@ -9,8 +9,8 @@ import (
 )
 
 // priceCloud meters a run under a quota, and prices 100,000 rows by it. Functions are billed by
-// the second, so a low quota costs more: the target holds only for those that are held to it.
-func priceCloud(t *testing.T, rows int, q quota, held bool) []figure {
+// the second, so a low quota costs more: a target of 0 is none.
+func priceCloud(t *testing.T, rows int, q quota, target float64) []figure {
 	var o outcome
 	virtually(t, func(w *world) {
 		w.Gemini.SetLimits(q.limits())
@@ -22,10 +22,10 @@ func priceCloud(t *testing.T, rows int, q quota, held bool) []figure {
 	price := figure{
 		work: work, measure: "100,000 rows (Firestore + functions + Pub/Sub)",
 		rowcall: fmt.Sprintf("$%.2f (%.2f + %.2f + %.2f)", scaled(b.usd()), scaled(b.firestore()), scaled(b.functions()), scaled(b.pubsub())),
-		missed:  o.lost() > 0 || held && scaled(b.usd()) >= 1,
+		missed:  o.lost() > 0 || target > 0 && scaled(b.usd()) > target,
 	}
-	if held {
-		price.target = "< $1"
+	if target > 0 {
+		price.target = fmt.Sprintf("≤ $%.2f", target)
 	}
 	return []figure{price, {
 		work: work, measure: "for each row: reads; writes; function seconds",

@@ -45,16 +45,19 @@ func answer(call geminisim.Call) geminisim.Reply {
 	return geminisim.Reply{Text: fmt.Sprintf(`{"Summary": %q, "Mood": "good", "Score": 7}`, summary(productIn(call.Prompt)))}
 }
 
-const paddedRows = 25_000
+// All of a short tab, and some columns of a middling one, are read for each batch. Over half an hour
+// that is minutes of computing, so the long scenarios pad their tabs with blank rows.
+const (
+	paddedRows = 25_000
+	usualRows  = 1000 // of a new tab
+)
 
 // addReviews adds a spreadsheet that holds reviews and the job. A budget of 0 leaves the default.
-func addReviews(server *sheetsim.Server, spreadsheet string, rows int, budget float64) *sheetsim.Tab {
-	book := server.AddSpreadsheet(spreadsheet)
+func (w *world) addReviews(spreadsheet string, rows int, budget float64) *sheetsim.Tab {
+	book := w.Sheets.AddSpreadsheet(spreadsheet)
 	book.SetCellLimit(20_000_000) // the higher of the two that Google has been seen to apply
 	tab := book.AddTab(tabName, []any{"Product", "Review"})
-	// All of a short tab, and some columns of a middling one, are read for each batch.
-	// That takes no more requests or virtual time, but minutes of computing.
-	tab.Resize(max(rows, paddedRows)+1, columns)
+	tab.Resize(max(rows, w.height)+1, columns)
 	for n := 1; n <= rows; n++ {
 		tab.Set(n, 0, review(spreadsheet, n)...)
 	}

@@ -19,13 +19,9 @@ func besideLargeRun(t *testing.T, rows int, q quota) []figure {
 	var fromReply, fromTrigger []time.Duration
 	virtually(t, func(w *world) {
 		w.Gemini.SetLimits(q.limits())
-		addReviews(w.Sheets, large, rows, ampleBudget)
-		tab := addReviews(w.Sheets, small, 100, 0)
-		tab.Resize(1000, columns)
+		w.addReviews(large, rows, ampleBudget)
 		d := w.deploy(1, small, large)
-		d.trigger(small)
-		d.await(small)
-		time.Sleep(time.Minute)
+		tab := d.addAnswered(small)
 
 		d.trigger(large)
 		var watchers sync.WaitGroup
@@ -50,8 +46,41 @@ func besideLargeRun(t *testing.T, rows int, q quota) []figure {
 		work: work, measure: "model's reply to sheet, 95th percentile", target: "≤ 5 s",
 		rowcall: fmt.Sprintf("%s (of %d)", seconds(percentile95(fromReply)), len(fromReply)), missed: percentile95(fromReply) > 5*time.Second,
 	}, {
-		work: work, measure: "trigger to sheet, 95th percentile", rowcall: seconds(percentile95(fromTrigger)),
+		work: work, measure: "trigger to sheet, 95th percentile", target: "≤ 8 s",
+		rowcall: seconds(percentile95(fromTrigger)), missed: percentile95(fromTrigger) > 8*time.Second,
 	}}
+}
+
+// addAnswered adds a spreadsheet of a few rows, runs its job, and waits until that no longer counts against the quota.
+func (d *deployment) addAnswered(spreadsheet string) *sheetsim.Tab {
+	d.height = usualRows
+	tab := d.addReviews(spreadsheet, 100, 0)
+	d.trigger(spreadsheet)
+	d.await(spreadsheet)
+	time.Sleep(time.Minute)
+	return tab
+}
+
+// triggerInTurn adds rows to one spreadsheet, each as soon as the trigger of the last has been accepted, as a bot would.
+func triggerInTurn(t *testing.T, length time.Duration) (figures []figure) {
+	var serial float64
+	virtually(t, func(w *world) { serial = 100 / w.serialLoop(100, length).Minutes() })
+	virtually(t, func(w *world) {
+		d := w.deploy(1, whole)
+		tab := d.addAnswered(whole)
+		before, began := countAnswered(tab), time.Now()
+		for time.Since(began) < length {
+			d.trigger(whole, 1+tab.AppendRow(review(whole, tab.Len())...))
+		}
+		d.await(whole)
+		pace, calls, refused := float64(countAnswered(tab)-before)/time.Since(began).Minutes(), w.Gemini.Counts(), w.Sheets.Counts().Refused
+		lost := tab.Len() - 1 - countAnswered(tab) + calls.Paid - calls.Prompts
+		figures = []figure{{
+			work: "Single-row triggers, one after another", measure: "rows answered a minute; Sheets 429s; lost", target: "≥ 20; 0; 0",
+			rowcall: fmt.Sprintf("%.1f; %d; %d", pace, refused, lost), serial: fmt.Sprintf("%.1f", serial), missed: pace < 20 || refused+lost > 0,
+		}}
+	})
+	return figures
 }
 
 // followRow triggers one row and waits until it shows its answer. It returns when Gemini replied.
@@ -81,27 +110,38 @@ func percentile95(samples []time.Duration) time.Duration {
 
 // shareAccount triggers many spreadsheets at the same moment.
 func shareAccount(t *testing.T, spreadsheets, rows int, q quota) (figures []figure) {
+	var bare time.Duration
 	virtually(t, func(w *world) {
 		w.Gemini.SetLimits(q.limits())
+		bare = w.bareClient(spreadsheets*rows, time.Hour, q.limits)
+	})
+	virtually(t, func(w *world) {
+		w.Gemini.SetLimits(q.limits())
+		w.height = usualRows
 		ids, tabs := make([]string, spreadsheets), make([]*sheetsim.Tab, spreadsheets)
 		for i := range ids {
 			ids[i] = fmt.Sprint("sheet", i)
-			tabs[i] = addReviews(w.Sheets, ids[i], rows, ampleBudget)
+			tabs[i] = w.addReviews(ids[i], rows, ampleBudget)
 		}
 		d := w.deploy(1, ids...)
 		var triggers sync.WaitGroup
 		for _, id := range ids {
 			triggers.Go(func() { d.trigger(id) })
 		}
-		triggers.Wait()
+		defer triggers.Wait()
+		open := func(id string) bool { run := d.run(id); return run.ID == "" || run.Active() }
 
-		var longestWait time.Duration
+		var forFirst, forNext time.Duration
 		done, advanced := make([]int, spreadsheets), slices.Repeat([]time.Time{w.began}, spreadsheets)
-		for slices.ContainsFunc(ids, func(id string) bool { return d.run(id).Active() }) {
-			time.Sleep(5 * time.Second)
+		for slices.ContainsFunc(ids, open) && !t.Failed() {
+			time.Sleep(time.Second)
 			for i, tab := range tabs {
 				if n := countAnswered(tab); n > done[i] {
-					longestWait = max(longestWait, time.Since(advanced[i]))
+					if done[i] == 0 {
+						forFirst = time.Since(w.began)
+					} else {
+						forNext = max(forNext, time.Since(advanced[i]))
+					}
 					done[i], advanced[i] = n, time.Now()
 				}
 			}
@@ -112,7 +152,11 @@ func shareAccount(t *testing.T, spreadsheets, rows int, q quota) (figures []figu
 			work: work, measure: "finished; Sheets 429s", target: fmt.Sprintf("%d; 0", spreadsheets),
 			rowcall: fmt.Sprintf("%d; %d", finished, refused), missed: finished < spreadsheets || refused > 0,
 		}, {
-			work: work, measure: "time; longest that one got no new answer", rowcall: seconds(time.Since(w.began)) + "; " + seconds(longestWait),
+			work: work, measure: "time", rowcall: seconds(time.Since(w.began)), bare: seconds(bare),
+		}, {
+			work: work, measure: "longest wait for a first answer", target: "≤ 60 s", rowcall: seconds(forFirst), missed: forFirst > time.Minute,
+		}, {
+			work: work, measure: "longest wait for a later one", target: "≤ 60 s", rowcall: seconds(forNext), missed: forNext > time.Minute,
 		}}
 	})
 	return figures

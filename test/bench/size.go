@@ -15,6 +15,7 @@ func outrunLoop(t *testing.T, rows int) []figure {
 	timed := func(scenario func(*world) time.Duration) (took time.Duration) {
 		virtually(t, func(w *world) {
 			w.Gemini.Latency = func(geminisim.Call) time.Duration { return time.Second }
+			w.height = usualRows
 			took = scenario(w)
 		})
 		return took
@@ -30,8 +31,8 @@ func outrunLoop(t *testing.T, rows int) []figure {
 	})
 	against := func(d time.Duration) string { return fmt.Sprintf("%s; %s×", seconds(d), count(int(serial/d))) }
 	return []figure{{
-		work: count(rows) + " rows, 1 s a call, no limit", measure: "time; against the loop", target: "≥ 120×",
-		rowcall: against(took), serial: seconds(serial), bare: against(bare), missed: serial/took < 120 || o.lost() > 0,
+		work: count(rows) + " rows, 1 s a call, no limit", measure: "time; against the loop", target: "≥ 600×",
+		rowcall: against(took), serial: seconds(serial), bare: against(bare), missed: serial/took < 600 || o.lost() > 0,
 	}}
 }
 

@@ -37,8 +37,9 @@ func (d delay) wait() { time.Sleep(d.draw()) }
 // A world is the stand-ins, with their latencies, and a record of what Gemini took.
 type world struct {
 	*rig.Rig
-	t     *testing.T
-	began time.Time
+	t      *testing.T
+	began  time.Time
+	height int // the least, of the tabs that are added
 
 	mu       sync.Mutex
 	accepted []usage              // by minute
@@ -48,7 +49,7 @@ type world struct {
 type usage struct{ calls, tokens int }
 
 func newWorld(t *testing.T) *world {
-	w := &world{Rig: rig.New(), t: t, began: time.Now(), replies: map[string]time.Time{}}
+	w := &world{Rig: rig.New(), t: t, began: time.Now(), height: paddedRows, replies: map[string]time.Time{}}
 	w.Sheets.Latency = func(sheetsim.Request) time.Duration { return sheetsDelay.draw() }
 	w.Gemini.Answer, w.Gemini.Latency = answer, w.accept
 	return w
@@ -181,7 +182,7 @@ const whole = "sheet"
 
 // runTable deploys the functions and runs the job once over a new table.
 func (w *world) runTable(rows, instances int, budget float64) outcome {
-	tab := addReviews(w.Sheets, whole, rows, budget)
+	tab := w.addReviews(whole, rows, budget)
 	d := w.deploy(instances, whole)
 	d.trigger(whole)
 	run := d.await(whole)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+	"github.com/googleapis/gax-go/v2"
 
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/ledger"
@@ -94,7 +95,7 @@ func (t *task) fetchFiles(ctx context.Context) (err error) {
 		case tries == maxFetches:
 			return &media.Fault{Message: words.New("call.files_failing", "the row's files could not be fetched just now; run again later")}
 		}
-		sleep(ctx, pause.NextBackOff())
+		_ = gax.Sleep(ctx, pause.NextBackOff())
 	}
 }
 
@@ -143,7 +144,7 @@ func (t *task) count(ctx context.Context, file media.File) (int, error) {
 		case result.Class == model.Rejected, faults == maxFaults:
 			return 0, &media.Fault{Message: result.Cause}
 		}
-		sleep(ctx, max(result.RetryAfter, pause.NextBackOff()))
+		_ = gax.Sleep(ctx, max(result.RetryAfter, pause.NextBackOff()))
 	}
 	return 0, ctx.Err()
 }
@@ -152,7 +153,7 @@ func (t *task) count(ctx context.Context, file media.File) (int, error) {
 func (t *task) endUncalled(ctx, valid context.Context, reading ledger.Reading) error {
 	t.files = nil
 	t.keep(0)
-	for pause := newPause(); valid.Err() == nil; sleep(valid, pause.NextBackOff()) {
+	for pause := newPause(); valid.Err() == nil; _ = gax.Sleep(valid, pause.NextBackOff()) {
 		busy := false
 		err := t.update(ctx, t.Ledger.UpdateCall, ledger.LeaseTTL, func(call *ledger.Call, now time.Time) error {
 			call.EndUncalled(t.message.Claim, reading, now)
@@ -168,13 +169,6 @@ func (t *task) endUncalled(ctx, valid context.Context, reading ledger.Reading) e
 
 func newPause() backoff.BackOff {
 	return &backoff.ExponentialBackOff{InitialInterval: time.Second / 2, RandomizationFactor: 0.3, Multiplier: 2, MaxInterval: 8 * time.Second}
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
 }
 
 type countKey struct {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+	"github.com/googleapis/gax-go/v2"
 
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/ledger"
@@ -101,7 +102,7 @@ func (f *Function) Handle(ctx context.Context, message queue.RowJob) error {
 			return err
 		}
 		if class != model.Throttled { // for which the gate does the waiting
-			sleep(valid, pause.NextBackOff())
+			_ = gax.Sleep(valid, pause.NextBackOff())
 		}
 	}
 	return nil

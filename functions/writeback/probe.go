@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/googleapis/gax-go/v2"
+
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/table"
@@ -37,10 +39,8 @@ func (w *runWriter) probeForDrift(ctx context.Context, run *ledger.Run, needs le
 		return w.probeWrite(ctx, run, first)
 	}
 	for range table.DriftProof {
-		select {
-		case <-time.After(clockTick):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := gax.Sleep(ctx, clockTick); err != nil {
+			return err
 		}
 		if err := w.probeWrite(ctx, run, first); err != nil || w.cache.view == nil {
 			return err

@@ -13,6 +13,8 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+
+	"github.com/rowcall/rowcall/test/emulation/emulator"
 )
 
 //go:embed orders
@@ -42,7 +44,7 @@ func (t *trial) inFolder(ctx context.Context) (err error) {
 	fmt.Println("Working in", t.folder)
 	orders, _ := fs.Sub(files, "orders")
 	var portErr, logErr error
-	t.server.port, portErr = freePort()
+	t.server.port, portErr = emulator.FreePort()
 	t.server.log, logErr = os.Create(filepath.Join(t.folder, "server.log"))
 	if err := errors.Join(portErr, logErr, os.CopyFS(t.folder, orders)); err != nil {
 		return err

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/googleapis/gax-go/v2"
+
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/words"
 )
@@ -72,7 +74,7 @@ func Stat(path string) fs.FileInfo {
 func AwaitQuiet(ctx context.Context, path string) error {
 	for range quietTries {
 		before := Stat(path)
-		if err := sleep(ctx, QuietFor); err != nil {
+		if err := gax.Sleep(ctx, QuietFor); err != nil {
 			return err
 		}
 		if SameStat(before, Stat(path)) {

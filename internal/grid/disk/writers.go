@@ -3,7 +3,8 @@ package disk
 import (
 	"context"
 	"os"
-	"time"
+
+	"github.com/googleapis/gax-go/v2"
 
 	"github.com/rowcall/rowcall/internal/problem"
 )
@@ -33,7 +34,7 @@ func CheckWriters(ctx context.Context, path string, writersOf func(*os.File) Wri
 			return problem.New(problem.NotShared, "csv.open_elsewhere", "another program has %s open for writing, and what it writes would be lost if rowcall replaced the file; "+
 				"let it finish or close the file there, then run again (answers in the ledger are not paid for again), or write a copy with --out", path)
 		}
-		if err := sleep(ctx, QuietFor); err != nil {
+		if err := gax.Sleep(ctx, QuietFor); err != nil {
 			return err
 		}
 	}
@@ -48,13 +49,4 @@ func OutIsSource(path string) error {
 // CreatedMeanwhile is the error for a copy whose name was taken before its first save.
 func CreatedMeanwhile(path string) error {
 	return problem.New(problem.BadRequest, "csv.out_created", "something else has created %s meanwhile; give --out another name", path)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/googleapis/gax-go/v2"
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/rowcall/rowcall/internal/words"
@@ -79,10 +80,8 @@ func whenFree(ctx context.Context, try func() error) error {
 		if err := try(); !busy(err) {
 			return err
 		}
-		select {
-		case <-time.After(pollEvery):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := gax.Sleep(ctx, pollEvery); err != nil {
+			return err
 		}
 	}
 	return errHeld

@@ -63,7 +63,7 @@ func (p product) start(ctx context.Context) (*Process, error) {
 
 // Start runs the command for a free port of 127.0.0.1. ctx bounds only the wait for it to listen there.
 func Start(ctx context.Context, command func(port string) Command) (*Process, error) {
-	port, err := freePort()
+	port, err := FreePort()
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,8 @@ func (p *Process) awaitListening(ctx context.Context) error {
 	}
 }
 
-func freePort() (string, error) {
+// FreePort returns a loopback port that nothing listens on just now.
+func FreePort() (string, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return "", fmt.Errorf("find a free port: %w", err)

@@ -54,16 +54,21 @@ func ParseDate(text string) (time.Time, bool) {
 		year = eras[m[2]] + max(1, whole(m[3]))
 	}
 	day, ok := dayOf(year, whole(m[4]+m[6]), whole(m[5]+m[7]))
-	hour, minute, second := whole(m[9]), whole(m[10]+m[12]), whole(m[11]+m[13])
-	if half := cmp.Or(m[8], m[14]); half != "" && hour <= 12 {
+	clock, valid := TimeOfDay(cmp.Or(m[8], m[14]), whole(m[9]), whole(m[10]+m[12]), whole(m[11]+m[13]))
+	if !ok || !valid || clock >= 24*time.Hour {
+		return time.Time{}, false
+	}
+	return day.Add(clock), true
+}
+
+// TimeOfDay returns the time since midnight, which in hour 24 is on the next day. The half is as am, pm, 午前 or 午後, or empty.
+func TimeOfDay(half string, hour, minute, second int) (_ time.Duration, valid bool) {
+	if half != "" && hour <= 12 {
 		if hour %= 12; half == "午後" || half[0] == 'p' {
 			hour += 12
 		}
 	}
-	if !ok || hour > 23 || minute > 59 || second > 59 {
-		return time.Time{}, false
-	}
-	return day.Add(time.Duration((hour*60+minute)*60+second) * time.Second), true
+	return time.Duration((hour*60+minute)*60+second) * time.Second, hour <= 24 && minute <= 59 && second <= 59
 }
 
 func dayOf(year, month, day int) (time.Time, bool) {

@@ -94,17 +94,14 @@ func splitClock(text string) (date string, sinceMidnight time.Duration, timed bo
 	if m == nil {
 		return text, 0, false
 	}
-	hour, minute, second := atoi(m[3]), atoi(m[4]+m[6]), atoi(m[5]+m[7])
-	switch cmp.Or(m[2], m[8]) {
-	case "am", "午前":
+	half, hour := cmp.Or(m[2], m[8]), atoi(m[3])
+	if half != "" { // here the half decides, even after an hour such as 13
 		hour %= 12
-	case "pm", "午後":
-		hour = hour%12 + 12
 	}
-	if hour > 24 || minute > 59 || second > 59 {
+	if sinceMidnight, timed = grid.TimeOfDay(half, hour, atoi(m[4]+m[6]), atoi(m[5]+m[7])); !timed {
 		return text, 0, false
 	}
-	return strings.TrimSuffix(text, m[0]) + m[1], time.Duration((hour*60+minute)*60+second) * time.Second, true
+	return strings.TrimSuffix(text, m[0]) + m[1], sinceMidnight, true
 }
 
 func atoi(digits string) int {

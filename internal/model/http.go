@@ -35,6 +35,16 @@ func DialFailed(err error) bool {
 	return network != nil && network.Op == "dial"
 }
 
+// RetryAfter returns the wait that a reply's header of that name asks for at a time, if it has one.
+func RetryAfter(header http.Header, now time.Time) (wait time.Duration, asked bool) {
+	text := header.Get("Retry-After")
+	if wait, err := time.ParseDuration(text + "s"); err == nil {
+		return max(0, wait), true
+	}
+	until, err := http.ParseTime(text)
+	return max(0, until.Sub(now)), err == nil
+}
+
 // Quote returns a provider's message as one short line, without the key, which some messages repeat.
 func Quote(message, key string) string {
 	if key != "" {

@@ -137,13 +137,11 @@ func unwrap(content string) string {
 
 // retryAfter returns the wait that a 429 asks for, or zero.
 func (r *reply) retryAfter() time.Duration {
-	for _, text := range []string{r.header.Get("Retry-After-Ms") + "ms", r.header.Get("Retry-After") + "s"} {
-		if wait, err := time.ParseDuration(text); err == nil {
-			return max(0, wait)
-		}
+	if wait, err := time.ParseDuration(r.header.Get("Retry-After-Ms") + "ms"); err == nil {
+		return max(0, wait)
 	}
-	if until, err := http.ParseTime(r.header.Get("Retry-After")); err == nil {
-		return max(0, until.Sub(r.at))
+	if wait, asked := model.RetryAfter(r.header, r.at); asked {
+		return wait
 	}
 	if match := tryAgainIn.FindStringSubmatch(r.message); match != nil {
 		wait, _ := time.ParseDuration(match[1])

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"maps"
 	"net/http"
-	"strconv"
 	"sync"
 	"time"
 
 	"github.com/googleapis/gax-go/v2"
+
+	"github.com/rowcall/rowcall/internal/model"
 )
 
 const (
@@ -85,12 +86,7 @@ func (p *pacer) pause(name string, d time.Duration) {
 }
 
 // retryAfter returns the pause that a reply asks for, up to an hour, or zero.
-func retryAfter(header http.Header) (pause time.Duration) {
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
-		pause = time.Duration(seconds) * time.Second
-	} else if at, err := http.ParseTime(value); err == nil {
-		pause = time.Until(at)
-	}
-	return max(0, min(pause, time.Hour))
+func retryAfter(header http.Header) time.Duration {
+	pause, _ := model.RetryAfter(header, time.Now())
+	return min(pause, time.Hour)
 }

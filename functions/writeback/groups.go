@@ -106,17 +106,29 @@ func (w *runWriter) completeTarget(ctx context.Context, run *ledger.Run, groups 
 		return nil, err
 	}
 	v.unadded = v.unadded[len(rows):]
-	for len(rows) > 0 {
-		if err := w.markJob(ctx, run); err != nil {
-			return nil, err
-		}
-		added, err := w.session.book.AddRows(ctx, grid.NewRows{Known: v.grid, Header: v.Header, Turn: turn, Rows: rows})
-		if err != nil || added.Moved {
-			return nil, err
-		}
-		if rows, turn = rows[added.Taken:], added.Turn; len(rows) > 0 && w.session.timeUp() {
-			return nil, errTimeUp
-		}
+	if moved, err := w.addRows(ctx, run, grid.NewRows{Known: v.grid, Header: v.Header, Turn: turn, Rows: rows}, func(grid.Added) {}); err != nil || moved {
+		return nil, err
 	}
 	return v, nil
+}
+
+// addRows adds groups or items to a target, in as many appends as it takes, and shows landed each of them.
+// After an error, or if the target has moved, some of the rows may be there.
+func (w *runWriter) addRows(ctx context.Context, run *ledger.Run, rows grid.NewRows, landed func(grid.Added)) (moved bool, _ error) {
+	writing, cancel := w.session.whileWritesFit(ctx)
+	defer cancel()
+	for len(rows.Rows) > 0 {
+		if err := w.markJob(ctx, run); err != nil {
+			return false, err
+		}
+		added, err := w.session.book.AddRows(writing, rows)
+		if err != nil || added.Moved {
+			return added.Moved, err
+		}
+		landed(added)
+		if rows.Rows, rows.Turn = rows.Rows[added.Taken:], added.Turn; len(rows.Rows) > 0 && w.session.timeUp() {
+			return false, errTimeUp
+		}
+	}
+	return false, nil
 }

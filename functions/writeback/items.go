@@ -141,15 +141,12 @@ func (w *runWriter) changeItems(ctx context.Context, run *ledger.Run, t *itemVie
 		return err
 	}
 	c.view, c.progress.Touched = nil, true
-	for rows := changes.Add; len(rows) > 0; {
-		writing, cancel := w.session.whileWritesFit(ctx)
-		added, err := w.session.book.AddRows(writing, grid.NewRows{Known: t.Grid, Header: t.Columns.Header, Turn: t.turn, Rows: rows})
-		if cancel(); err != nil || added.Moved {
-			c.items.unsure[t.Output] = t.Count()
-			return err
-		}
+	if moved, err := w.addRows(ctx, run, grid.NewRows{Known: t.Grid, Header: t.Columns.Header, Turn: t.turn, Rows: changes.Add}, func(added grid.Added) {
 		t.Index(added.Rows)
-		t.turn, rows, c.items.Added = added.Turn, rows[added.Taken:], c.items.Added+added.Taken
+		t.turn, c.items.Added = added.Turn, c.items.Added+added.Taken
+	}); err != nil || moved {
+		c.items.unsure[t.Output] = t.Count()
+		return err
 	}
 	for rows := changes.Rows(); len(rows) > 0; {
 		strangers := false

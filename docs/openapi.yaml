@@ -518,8 +518,9 @@ components:
         cells: {$ref: "#/components/schemas/Fields", description: "The text of every key, as it would be published."}
         options:
           type: object
-          required: [defaults, models]
+          required: [defaults, models, max_rows]
           properties:
+            max_rows: {type: integer, description: "The most rows of a tab, blank ones included, that /count and /try read."}
             defaults: {$ref: "#/components/schemas/Fields"}
             models:
               type: array

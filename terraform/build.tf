@@ -5,7 +5,7 @@ locals {
   # The archive is a list of what goes in, so nothing else that lies in a checkout can be uploaded.
   source_packages = [
     "functions/ingest", "functions/process", "functions/writeback",
-    "internal/api", "internal/auth", "internal/cloud", "internal/grid", "internal/grid/sheets", "internal/job",
+    "internal/api", "internal/auth", "internal/cloud", "internal/grid", "internal/grid/disk", "internal/grid/sheets", "internal/job",
     "internal/ledger", "internal/ledger/firestore", "internal/logs", "internal/model", "internal/model/gemini", "internal/model/pace",
     "internal/model/price", "internal/names", "internal/names/near", "internal/names/realpath",
     "internal/preview", "internal/preview/stats",

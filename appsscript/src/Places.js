@@ -100,9 +100,6 @@ function showNextError_(source) {
   return {...next, number: errors.indexOf(next) + 1, count: errors.length};
 }
 
-/** Ingest's maxTryRows. A test holds the two together. */
-const MAX_COUNTED_ROWS = 100000;
-
 /**
  * Returns the most that a job's run could answer and spend, if its tab is too tall for ingest to count.
  * @param {string} name
@@ -112,5 +109,5 @@ function boundsOf_(name) {
   if (!fields) return null;
   const {tab, options} = preview_({job: fields.name, fields});
   const rows = tab ? sheetAt_(tab).getMaxRows() : 0;
-  return rows > MAX_COUNTED_ROWS ? {rows, budget: Number(fields.budget || options.defaults.budget) || null} : null;
+  return rows > options.max_rows ? {rows, budget: Number(fields.budget || options.defaults.budget) || null} : null;
 }

@@ -1,6 +1,5 @@
 // The sidebar's own screens and the run panel, in states that are slow to reach for real. Ingest's replies are made up here.
 import assert from 'node:assert/strict';
-import {readFileSync} from 'node:fs';
 import {test} from 'node:test';
 import {screenshot} from '../../test/browser/browser.mjs';
 import {CLIENT_ID, refusing} from './support/script.mjs';
@@ -94,8 +93,7 @@ test('a refresh says so when it will pay for other rows too', async (t) => {
 test('a tab that is too tall to count can still be run and refreshed, within bounds that the buttons name', async (t) => {
   const script = scriptWith({job: {budget: '5'}, run: {counts: {stale: 12, remaining: 30, error: 0}}});
   const {answer} = script;
-  const limit = /maxTryRows = ([\d_]+)/.exec(readFileSync(new URL('../../functions/ingest/editor.go', import.meta.url), 'utf8'))[1];
-  script.tab('Reviews').height = Number(limit.replaceAll('_', '')) + 1;
+  script.tab('Reviews').height = 100_001;
   script.answer = (request) => request.path === '/count' ? refusing(400, 'bad_sheet', 'it reads at most 100000')() : answer(request);
   const {press, button, orders} = await sidebarOf(t, script);
   await press('triage', 'Refresh stale answers, and run the rest 42 rows at most');

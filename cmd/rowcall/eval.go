@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/console"
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/eval"
+	"github.com/rowcall/rowcall/internal/grid/disk"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/local"
 	"github.com/rowcall/rowcall/internal/names/realpath"
@@ -154,22 +154,8 @@ func writePage(path string, report *eval.Report) error {
 	if err := report.WriteHTML(&page); err != nil {
 		return err
 	}
-	if err := writePrivately(realpath.Of(path), page.Bytes()); err != nil {
+	if err := disk.WritePrivate(realpath.Of(path), page.Bytes()); err != nil { // it quotes the sheet's cells
 		return problem.New(problem.BadRequest, "eval.cannot_write", "%v; give --html another file, and the same sample is scored again for free", err)
 	}
 	return nil
-}
-
-// writePrivately replaces a file with one that only this user can read: the page quotes the sheet's cells.
-func writePrivately(path string, content []byte) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".rowcall-page-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/starter"
+	"github.com/rowcall/rowcall/internal/grid/csvfile"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/local"
 	"github.com/rowcall/rowcall/internal/problem"
@@ -63,7 +64,7 @@ func (c *initCommand) writeJob(cmd *cobra.Command, args []string) error {
 		return problem.New(problem.BadRequest, "init.bad_header_row", "--header-row counts from 1")
 	}
 	source, err := c.env.Source(cmd.Context(), &job.Job{Sheet: c.options.Sheet, Tab: c.options.Tab, Encoding: c.options.Encoding}, "")
-	if p := problem.From(err); p != nil && slices.ContainsFunc(p.Words.Args, func(m words.Message) bool { return m.ID == "csv.invalid" }) {
+	if p := problem.From(err); csvfile.WrongEncoding(err) {
 		return problem.New(p.Code, "init.encoding", "%v; here, that is --encoding", p)
 	} else if err != nil {
 		return err

@@ -55,6 +55,7 @@ type PreviewReply struct {
 type Options struct {
 	Defaults job.Fields     `json:"defaults"`
 	Models   []price.Listed `json:"models"`
+	MaxRows  int            `json:"max_rows"` // of a tab that can be counted and tried
 }
 
 // Jobs lists the jobs that a spreadsheet keeps, with or without faults.
@@ -82,17 +83,17 @@ func (f *Function) Preview(ctx context.Context, request api.DraftRequest) (*Prev
 	if err != nil {
 		return nil, err
 	}
-	return f.PreviewDraft(ctx, d.book, d.tabs, d.book.spreadsheet, d.fields, d.job, d.fault)
+	return f.PreviewDraft(ctx, d)
 }
 
 // PreviewDraft is Preview for a caller that has opened the book, and has read the cells as a job or found the fault in them.
-func (f *Function) PreviewDraft(ctx context.Context, book grid.Reader, tabs []grid.Tab, source string, cells job.Fields, j *job.Job, fault error) (_ *PreviewReply, err error) {
-	sketch := cells.Sketch()
+func (f *Function) PreviewDraft(ctx context.Context, d Draft) (_ *PreviewReply, err error) {
+	cells, book, tabs, sketch := d.Fields, d.Book, d.Tabs, d.Fields.Sketch()
 	reply := &PreviewReply{
 		Outputs: cells.FormOutputs(), OutputsCell: cells["outputs"], Where: cells.FormWhere(), WhereCell: cells["where"],
 		Files: cells.FormColumns("files"), FilesCell: cells["files"], GroupBy: cells.FormColumns("group_by"), GroupByCell: cells["group_by"],
 		Hosts: cells.FormColumns("hosts"), Price: cells.FormPrice(), Examples: cells.FormExamples(),
-		Cells: cells, Options: Options{Defaults: cells.Defaults(), Models: price.List(sketch.Route(), time.Now())},
+		Cells: cells, Options: Options{Defaults: cells.Defaults(), Models: price.List(sketch.Route(), time.Now()), MaxRows: maxTryRows},
 	}
 	if tab, err := table.FindTab(sketch, tabs); err == nil {
 		top, err := book.Read(ctx, tab.ID, table.Top(sketch))
@@ -104,8 +105,8 @@ func (f *Function) PreviewDraft(ctx context.Context, book grid.Reader, tabs []gr
 	if reply.Summaries, err = preview.OutlineSummaries(ctx, book, tabs, sketch); err != nil {
 		return nil, err
 	}
-	if err = fault; err == nil {
-		_, _, err = f.prepare(ctx, book, tabs, j, api.Request{Spreadsheet: source})
+	if err = d.Fault; err == nil {
+		_, _, err = f.prepare(ctx, book, tabs, d.Job, api.Request{Spreadsheet: d.Spreadsheet})
 	}
 	if reply.Problem = problem.From(err); reply.Problem == nil && err != nil {
 		return nil, err
@@ -167,25 +168,25 @@ func (f *Function) survey(ctx context.Context, request api.DraftRequest) (*previ
 	if err != nil {
 		return nil, err
 	}
-	if d.fault != nil {
-		return nil, d.fault
+	if d.Fault != nil {
+		return nil, d.Fault
 	}
 	if request.Fields != nil { // a draft knows nothing of the saved jobs
 		saved, err := d.savedJobs(ctx)
 		if err != nil {
 			return nil, err
 		}
-		d.job.FollowListed(saved)
+		d.Job.FollowListed(saved)
 	}
-	j, err := f.Policy.admitJob(d.book.spreadsheet, d.job)
+	j, err := f.Policy.admitJob(d.Spreadsheet, d.Job)
 	if err != nil {
 		return nil, err
 	}
-	if tab, err := table.FindTab(j, d.tabs); err == nil && tab.Height > maxTryRows {
+	if tab, err := table.FindTab(j, d.Tabs); err == nil && tab.Height > maxTryRows {
 		return nil, problem.New(problem.BadSheet, "ingest.tall_for_try", "tab %q has %d rows, and a try here reads at most %d; delete its unused rows, or use rowcall try",
 			tab.Title, tab.Height, maxTryRows)
 	}
-	s, err := preview.ReadAmong(ctx, d.book, d.tabs, d.book.spreadsheet, j)
+	s, err := preview.ReadAmong(ctx, d.Book, d.Tabs, d.Spreadsheet, j)
 	if err == nil {
 		s.Setting = preview.Setting{Run: api.Request{Spreadsheet: s.Source, Job: j.Name}.Ref(), Window: f.Policy.share(1)}
 	}
@@ -198,57 +199,4 @@ func (f *Function) asker() preview.Asker {
 		a.DailyBudget = f.Policy.DailyBudget
 	}
 	return a
-}
-
-// A draft is the job that an editor's request is about, in its spreadsheet.
-type draft struct {
-	book   sharedReader
-	tabs   []grid.Tab
-	fields job.Fields
-	job    *job.Job
-	fault  error // why the fields make no job
-}
-
-// savedJobs lists the jobs of the rowcall tab, if there is one.
-func (d draft) savedJobs(ctx context.Context) (job.Listing, error) {
-	jobs, err := table.ReadJobs(ctx, d.book, d.tabs)
-	if problem.Is(err, problem.NotFound) {
-		return job.Listing{}, nil
-	} else if err != nil {
-		return job.Listing{}, err
-	}
-	return job.ListJobs(jobs), nil
-}
-
-func (f *Function) openDraft(ctx context.Context, request api.DraftRequest) (d draft, err error) {
-	if names.Fold(request.Job) == "" || request.Fields == nil && request.HasParts() {
-		return d, problem.New(problem.BadRequest, "ingest.bad_draft", `name the "job", and give "outputs", "where", "files" or "group_by" only with "fields"`)
-	}
-	if d.book, d.tabs, err = f.openForEditor(ctx, request.Access); err != nil {
-		return d, err
-	}
-	if request.Fields != nil {
-		d.fields, d.fault = request.Cells()
-		if d.fields["name"] = request.Job; d.fault == nil {
-			d.job, d.fault = d.fields.Job()
-		}
-		if d.fault != nil || len(d.job.Targets()) == 0 {
-			return d, nil
-		}
-		saved, err := d.savedJobs(ctx)
-		d.fault = saved.CheckTargets(d.job) // published, it would stop the other job too
-		return d, err
-	}
-	jobs, err := table.ReadJobs(ctx, d.book, d.tabs)
-	if err != nil {
-		return d, err
-	}
-	d.job, d.fault = job.FromTab(jobs, request.Job)
-	for _, listed := range job.ListJobs(jobs).Jobs {
-		if listed.ID == names.Fold(request.Job) {
-			d.fields = listed.Fields
-			return d, nil
-		}
-	}
-	return d, d.fault
 }

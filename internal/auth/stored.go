@@ -3,12 +3,12 @@ package auth
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 
 	"golang.org/x/oauth2"
 
+	"github.com/rowcall/rowcall/internal/grid/disk"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/words"
 )
@@ -69,18 +69,8 @@ func (l *storedLogin) save() error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "login-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(json.NewEncoder(draft).Encode(l), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	data, _ := json.Marshal(l) // plain data
+	return disk.WritePrivate(path, append(data, '\n'))
 }
 
 func (l *storedLogin) tokens(ctx context.Context) oauth2.TokenSource {

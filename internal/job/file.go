@@ -39,8 +39,11 @@ func (o Overrides) Load(path string) (*Job, error) {
 	return o.loadText(path, data)
 }
 
+// NameOf returns the name that a file gives a job: its own, less the extension.
+func NameOf(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
 func (o Overrides) loadText(path string, data []byte) (*Job, error) {
-	j, err := o.parse(data, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	j, err := o.parse(data, NameOf(path))
 	if p := problem.From(err); p != nil {
 		return nil, problem.Saying(p.Code, at(words.Plain(path), p.Worded()))
 	}

@@ -22,6 +22,11 @@ type Source struct {
 // IsCSV reports whether the source is a CSV or TSV file, and so has no tabs.
 func (s Source) IsCSV() bool { return s.Path != "" && !s.Workbook }
 
+// URL returns the address at which a person opens the spreadsheet.
+func (s Source) URL() string {
+	return "https://docs.google.com/spreadsheets/d/" + s.Spreadsheet + "/edit"
+}
+
 var (
 	bareID    = regexp.MustCompile(`^[\w-]+$`)
 	anyURL    = regexp.MustCompile(`(?i)^[a-z][a-z0-9+.-]+://`)

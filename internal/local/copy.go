@@ -44,8 +44,7 @@ func (c *carrier) Saved() {
 	}
 	c.Before = c.Now
 	content, _ := binary.Append([]byte(digestsFormat), binary.BigEndian, c.Now)
-	_ = os.MkdirAll(filepath.Dir(c.path), 0o700)
-	if _, err := disk.Replace(c.path, content, nil, func() bool { return true }); err != nil {
+	if disk.WritePrivate(c.path, content) != nil {
 		_ = os.Remove(c.path) // or the source's changes would pass for a person's
 	}
 }

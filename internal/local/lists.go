@@ -2,13 +2,11 @@ package local
 
 import (
 	"context"
-	"slices"
 
 	"github.com/rowcall/rowcall/internal/grid/csvfile"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/table"
-	"github.com/rowcall/rowcall/internal/words"
 )
 
 // WithLists returns the job with the lists that it names in this source's tabs and in files, as they are now.
@@ -33,7 +31,7 @@ func (s Source) openList(path string, headings []string, encoding string) (*csvf
 	switch p := problem.From(err); {
 	case p != nil && encoding != "":
 		return csvfile.Open(path, csvfile.Options{Inputs: headings, Encoding: encoding})
-	case p != nil && s.File != nil && slices.ContainsFunc(p.Words.Args, func(m words.Message) bool { return m.ID == "csv.invalid" }):
+	case s.File != nil && csvfile.WrongEncoding(err):
 		// The usual advice, to set encoding, would have the job's own file misread.
 		return nil, problem.New(p.Code, "list.not_utf8", "%s is not in UTF-8, unlike the job's own file; save it as CSV UTF-8", path)
 	}

@@ -73,7 +73,7 @@ type Preview = {[K in keyof Parts]: Parts[K] | null} & {
   tab?: Outline,
   summaries?: Outline,
   problem?: Problem,
-  options: {defaults: Fields, models: {name: string, input: number, output: number}[]},
+  options: {defaults: Fields, models: {name: string, input: number, output: number}[], max_rows: number},
 };
 
 interface Counts {

@@ -25,7 +25,7 @@ function jobs(book, {names = []}) {
 function preview(book, {job, fields, ...forms}, script) {
   const models = fields.provider === 'openai-compatible' ? [] : [{name: 'cheap', input: 0.3, output: 2.5}, {name: 'dear', input: 2.4, output: 20}];
   const defaults = {model: 'cheap', tier: 'standard', create_columns: 'true', status_column: `${job} status`, receipt_column: `${job} receipt`};
-  const reply = {cells: {...fields, name: job}, options: {defaults, models}};
+  const reply = {cells: {...fields, name: job}, options: {defaults, models, max_rows: 100_000}};
   for (const key of PARTS) {
     const cell = forms[key] ? JSON.stringify(forms[key]) : fields[key] ?? '';
     if (cell) reply.cells[key] = cell;

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -99,6 +100,12 @@ func (c *charset) wrappedSize(text string) (size int) {
 func (c *charset) invalid(line int) error {
 	return words.New("csv.invalid", "line %d is not valid %s; set the job's encoding field to the file's encoding "+
 		"(such as shift_jis or windows-1252), or save the file as CSV UTF-8", line, c.name)
+}
+
+// WrongEncoding reports whether a file was refused because it is not in the encoding that it was opened in.
+func WrongEncoding(err error) bool {
+	p := problem.From(err)
+	return p != nil && slices.ContainsFunc(p.Words.Args, func(m words.Message) bool { return m.ID == "csv.invalid" })
 }
 
 // reference matches a character written as in HTML, or the escaped & of text that only looks like one.

@@ -51,7 +51,7 @@ func (w *work) check(ctx context.Context, draft version, fault error) (*ingest.P
 	}
 	source, tabs, err := w.openBook(ctx, draft)
 	if problem.From(err) != nil { // its sheet or its encoding is being edited, perhaps
-		return (&ingest.Function{}).PreviewDraft(ctx, nil, nil, "", draft.fields, nil, err)
+		return (&ingest.Function{}).PreviewDraft(ctx, ingest.Draft{Fields: draft.fields, Fault: err})
 	} else if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,9 @@ func (w *work) check(ctx context.Context, draft version, fault error) (*ingest.P
 	if isCSV(draft.sketch().Sheet) && len(tabs) > 0 {
 		cells["tab"] = tabs[0].Title // any others are its targets
 	}
-	reply, err := (&ingest.Function{Ledger: services.Ledger, Log: w.log}).PreviewDraft(ctx, source.Open(source.ID), tabs, source.ID, cells, j, fault)
+	reply, err := (&ingest.Function{Ledger: services.Ledger, Log: w.log}).PreviewDraft(ctx, ingest.Draft{
+		Spreadsheet: source.ID, Book: source.Open(source.ID), Tabs: tabs, Fields: cells, Job: j, Fault: fault,
+	})
 	if err == nil {
 		reply.Cells = draft.fields
 	}

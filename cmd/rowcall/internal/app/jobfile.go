@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/starter"
+	"github.com/rowcall/rowcall/internal/grid/disk"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/names/realpath"
 	"github.com/rowcall/rowcall/internal/problem"
@@ -60,7 +61,7 @@ func (f *jobFile) read() (v version, err error) {
 		_, why := job.Load(v.path)
 		return v, cmp.Or(why, err)
 	}
-	v.fields["name"] = cmp.Or(v.fields["name"], stem(v.path))
+	v.fields["name"] = cmp.Or(v.fields["name"], job.NameOf(v.path))
 	return v, nil
 }
 
@@ -68,13 +69,13 @@ func (f *jobFile) read() (v version, err error) {
 func (v version) with(fields job.Fields) (version, error) {
 	written := job.Fields{}
 	maps.Copy(written, fields)
-	if own, _ := job.FileFields(v.text); own["name"] == "" && fields["name"] == stem(v.path) {
+	if own, _ := job.FileFields(v.text); own["name"] == "" && fields["name"] == job.NameOf(v.path) {
 		delete(written, "name")
 	}
 	written["sheet"] = cmp.Or(strings.TrimSpace(fields["sheet"]), v.fields["sheet"])
 	text, err := job.Rewrite(v.text, written)
 	draft := version{path: v.path, text: text, fields: written, live: v.live}
-	draft.fields["name"] = cmp.Or(written["name"], stem(v.path))
+	draft.fields["name"] = cmp.Or(written["name"], job.NameOf(v.path))
 	return draft, err
 }
 
@@ -129,7 +130,7 @@ func overwrite(path string, text []byte) error {
 	if err = errors.Join(err, file.Close()); err != nil {
 		return cannotSave(path, err)
 	}
-	return replaceFile(path, text, info.Mode())
+	return cannotSave(path, disk.Write(path, text, info.Mode()))
 }
 
 // create numbers the name if it is taken, and returns the path that it used.
@@ -138,18 +139,9 @@ func create(wanted string, text []byte) (string, error) {
 		return "", cannotSave(wanted, err)
 	}
 	for n, path := 2, wanted; ; n++ {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if errors.Is(err, fs.ErrExist) {
-			path = fmt.Sprintf("%s-%d.yaml", strings.TrimSuffix(wanted, ".yaml"), n)
-			continue
-		} else if err != nil {
-			return "", cannotSave(path, err)
+		if err := disk.Create(path, text); !errors.Is(err, fs.ErrExist) {
+			return path, cannotSave(path, err)
 		}
-		_, err = file.Write(text)
-		if err = errors.Join(err, file.Close()); err != nil {
-			_ = os.Remove(path)
-			return "", cannotSave(path, err)
-		}
-		return path, nil
+		path = fmt.Sprintf("%s-%d.yaml", strings.TrimSuffix(wanted, ".yaml"), n)
 	}
 }

@@ -10,17 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/adrg/xdg"
-
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/demo"
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/starter"
 	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/grid/csvfile"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/local"
 	"github.com/rowcall/rowcall/internal/names/realpath"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/table"
-	"github.com/rowcall/rowcall/internal/words"
 )
 
 // Resolve returns a file's full path, or a spreadsheet's URL or id as it is. It refuses what the app could not open.
@@ -111,7 +109,7 @@ func jobID(path string) string { return digest("job", realpath.Of(path)) }
 // workOnSheet begins a job, or returns the one that has been begun on the sheet and not yet saved.
 func (s *Server) workOnSheet(c call, sheet string) (*work, error) {
 	source, _ := job.ParseSource(sheet)
-	fields := job.Fields{"version": "1", "sheet": spreadsheetURL(source.Spreadsheet)}
+	fields := job.Fields{"version": "1", "sheet": source.URL()}
 	if source.Path != "" {
 		fields["sheet"] = filepath.Base(sheet)
 	}
@@ -119,7 +117,7 @@ func (s *Server) workOnSheet(c call, sheet string) (*work, error) {
 	if err != nil {
 		return nil, err
 	}
-	name := stem(sheet)
+	name := job.NameOf(sheet)
 	if source.Path == "" {
 		name = top.Title
 	}
@@ -151,7 +149,7 @@ func (s *Server) workOnSheet(c call, sheet string) (*work, error) {
 func (s *Server) readTop(ctx context.Context, sheet string, fields job.Fields) (*grid.Grid, error) {
 	j := &job.Job{Sheet: sheet}
 	source, err := s.machine.source(ctx, j)
-	if p := problem.From(err); p != nil && slices.ContainsFunc(p.Words.Args, func(m words.Message) bool { return m.ID == "csv.invalid" }) {
+	if csvfile.WrongEncoding(err) {
 		content, _ := os.ReadFile(sheet) // it has just been read
 		if j.Encoding = guessEncoding(content); j.Encoding != "" {
 			fields["encoding"] = j.Encoding
@@ -191,49 +189,4 @@ const mostCovers = 3
 func holdsTable(top *grid.Grid) bool {
 	const fewestRows = 10
 	return len(slices.DeleteFunc(slices.Clone(top.Rows), func(row grid.Row) bool { return widthOf(row) == 0 })) >= fewestRows
-}
-
-func spreadsheetURL(id string) string {
-	return "https://docs.google.com/spreadsheets/d/" + id + "/edit"
-}
-
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
-type namedJob struct {
-	Name string `json:"name"`
-	Path string `json:"path"`
-}
-
-// jobsOf finds a sheet's job files, the last opened first: among the recent ones, and in the folder where it gets new ones.
-func (s *Server) jobsOf(sheet string) []namedJob {
-	var paths []string
-	for _, r := range s.store.settings().Recent {
-		paths = append(paths, r.Target)
-	}
-	folder := jobFolder(sheet)
-	files, _ := os.ReadDir(folder)
-	for _, file := range files {
-		paths = append(paths, filepath.Join(folder, file.Name()))
-	}
-	wanted, _ := local.SourceID(sheet)
-	jobs := []namedJob{}
-	for _, path := range paths {
-		if !local.IsJobFile(path) || slices.ContainsFunc(jobs, func(j namedJob) bool { return realpath.Of(j.Path) == realpath.Of(path) }) {
-			continue
-		}
-		if v, err := (&jobFile{path: path, live: true}).read(); err == nil {
-			if id, _ := local.SourceID(v.sketch().Sheet); id == wanted {
-				jobs = append(jobs, namedJob{Name: v.fields["name"], Path: path})
-			}
-		}
-	}
-	return jobs
-}
-
-// jobFolder is where a sheet's new jobs are saved.
-func jobFolder(sheet string) string {
-	if source, _ := job.ParseSource(sheet); source.Path != "" {
-		return filepath.Dir(source.Path)
-	}
-	return filepath.Join(cmp.Or(xdg.UserDirs.Documents, xdg.Home), "rowcall")
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/rowcall/rowcall/internal/grid/disk"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/words"
 )
@@ -66,10 +67,7 @@ func (s *store) read(name string, value any) error {
 func (s *store) write(name string, value any) error {
 	path := filepath.Join(s.folder, name)
 	data, _ := json.MarshalIndent(value, "", "  ") // plain data
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return cannotSave(path, err)
-	}
-	return replaceFile(path, data, 0o600)
+	return cannotSave(path, disk.WritePrivate(path, data))
 }
 
 func (s *store) remove(name string) error {
@@ -80,25 +78,11 @@ func (s *store) remove(name string) error {
 	return nil
 }
 
-// replaceFile leaves the old content or the new, whenever it is interrupted.
-func replaceFile(path string, data []byte, mode fs.FileMode) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".rowcall-*")
-	if err != nil {
-		return cannotSave(path, err)
-	}
-	defer os.Remove(draft.Name())
-	_ = draft.Chmod(mode) // some file systems have no modes
-	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		return cannotSave(path, err)
-	}
-	return nil
-}
-
+// cannotSave explains an error, if there is one.
 func cannotSave(path string, err error) error {
+	if err == nil {
+		return nil
+	}
 	return problem.New(problem.BadRequest, "app.cannot_save", "cannot save %s (%v); check that you may change it and its folder, and that the disk has room", path, causeOf(err))
 }
 

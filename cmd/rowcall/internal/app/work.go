@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -99,7 +98,7 @@ func (w *work) describe(c call, _ none) (*description, error) {
 		return d, nil
 	}
 	if sheet, _ := job.ParseSource(j.Sheet); sheet.Path == "" {
-		d.Kind, d.Name, d.URL, d.Place = "sheets", cmp.Or(titleOf(c, source), tab.Title), spreadsheetURL(sheet.Spreadsheet), spreadsheetURL(sheet.Spreadsheet)
+		d.Kind, d.Name, d.URL, d.Place = "sheets", cmp.Or(titleOf(c, source), tab.Title), sheet.URL(), sheet.URL()
 	}
 	d.Jobs = w.jobsOf(j.Sheet)
 	if d.Job.Saved && !slices.Contains(d.Jobs, d.Job.namedJob) {
@@ -200,45 +199,4 @@ func (w *work) source(ctx context.Context, v version, j *job.Job) (local.Source,
 		source = w.rereads.through(source)
 	}
 	return source, err
-}
-
-// openFiles holds a work's file as its job reads it, and as its draft does.
-type openFiles struct {
-	mu    sync.Mutex
-	files []openFile // the last used first
-}
-
-type openFile struct {
-	reading string
-	local.Source
-}
-
-// readingOf tells apart the jobs that would open a file differently.
-func readingOf(j *job.Job) string {
-	parts := []any{j.Sheet, j.Tab, j.Encoding, j.HeaderRow}
-	if len(j.Outputs) > 0 {
-		parts = append(parts, table.HeaderInputs(j), table.OwnColumns(j), table.Targets(j), j.ReadsFiles())
-	}
-	reading, _ := json.Marshal(parts) // plain data
-	return string(reading)
-}
-
-func (o *openFiles) get(j *job.Job, open func() (local.Source, error)) (_ local.Source, err error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	file := openFile{reading: readingOf(j)}
-	if at := slices.IndexFunc(o.files, func(f openFile) bool { return f.reading == file.reading }); at >= 0 {
-		file = o.files[at]
-		o.files = slices.Delete(o.files, at, at+1)
-	} else if file.Source, err = open(); err != nil {
-		return local.Source{}, err
-	}
-	o.files = append([]openFile{file}, o.files[:min(len(o.files), 1)]...)
-	return file.Source, nil
-}
-
-func (o *openFiles) drop() {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.files = nil
 }

@@ -52,7 +52,7 @@ func (t *Target) URL() string { return "https://script.google.com/d/" + t.script
 func (t *Target) remember(id string) error {
 	t.script = id
 	data, _ := json.Marshal(record{Version: recordVersion, Script: id}) // plain data
-	if _, err := disk.Replace(t.path, data, nil, func() bool { return true }); err != nil {
+	if disk.WritePrivate(t.path, data) != nil {
 		return t.cannotRemember()
 	}
 	return nil

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/grid/disk"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/table"
@@ -72,14 +73,14 @@ func Write(ctx context.Context, book grid.Reader, options Options) (*Result, err
 	path := options.Path
 	if source.Path == "" {
 		path = cmp.Or(path, FileName(g.Title))
-		d.sheet, d.tab = "https://docs.google.com/spreadsheets/d/"+source.Spreadsheet+"/edit", g.Title
+		d.sheet, d.tab = source.URL(), g.Title
 	} else {
-		path = cmp.Or(path, FileName(stem(source.Path)))
+		path = cmp.Or(path, FileName(job.NameOf(source.Path)))
 		if d.sheet = fromFolderOf(path, source.Path); source.Workbook {
 			d.tab = g.Title
 		}
 	}
-	text, err := d.fit(stem(path), g, header.Index)
+	text, err := d.fit(job.NameOf(path), g, header.Index)
 	if err != nil {
 		return nil, err
 	}
@@ -175,8 +176,6 @@ func FileName(title string) string {
 	return cmp.Or(string(name[:min(len(name), longestFileName)]), "job") + ".yaml"
 }
 
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
 // fromFolderOf returns the path by which the job file finds the CSV file.
 func fromFolderOf(jobFile, file string) string {
 	folder, _ := filepath.Abs(filepath.Dir(jobFile))
@@ -188,16 +187,10 @@ func fromFolderOf(jobFile, file string) string {
 }
 
 func create(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
+	if err := disk.Create(path, []byte(text)); errors.Is(err, fs.ErrExist) {
 		return problem.New(problem.BadRequest, "init.exists", "%s exists already; name another job file after the sheet, as in: rowcall init SHEET other.yaml", path)
 	} else if err != nil {
 		return problem.New(problem.BadRequest, "init.cannot_create", "%v; name a job file in a folder that you can write to", err)
-	}
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(path)
-		return words.New("init.cannot_write", "write the job: %v", err)
 	}
 	return nil
 }

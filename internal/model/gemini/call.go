@@ -6,7 +6,6 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptrace"
-	"runtime"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -42,24 +41,9 @@ func (c *Client) Generate(ctx context.Context, call model.Call) model.Result {
 func (c *Client) send(ctx context.Context, call model.Call) (*genai.GenerateContentResponse, error) {
 	var held heldFiles
 	turns := contents(call, &held)
-	return guarded(func() (*genai.GenerateContentResponse, error) {
-		return c.models.GenerateContent(held.in(ctx), call.Request.Model, turns, c.settings(call))
-	})
-}
-
-// guarded turns the SDK's panic at a reply of the wrong shape into an error,
-// since a crash would lose every other call in flight.
-func guarded[Reply any](request func() (Reply, error)) (reply Reply, err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *runtime.TypeAssertionError:
-			err = cause
-		default:
-			panic(cause)
-		}
-	}()
-	return request()
+	reply := new(genai.GenerateContentResponse)
+	_, err := c.models.GenerateContent(replyInto(held.in(ctx), reply), call.Request.Model, turns, c.settings(call))
+	return reply, err
 }
 
 // Probe asks, for free, whether Gemini accepts the credentials and serves the model.
@@ -106,8 +90,12 @@ func (c *Client) settings(call model.Call) *genai.GenerateContentConfig {
 	config := &genai.GenerateContentConfig{
 		MaxOutputTokens:       int32(min(call.MaxOutputTokens, math.MaxInt32)),
 		ResponseMIMEType:      "application/json",
-		ResponseJsonSchema:    job.Schema(call.Request.Outputs),
 		AutomaticContinuation: new(false), // each continuation is another billed request
+		// The SDK would encode and decode ResponseJsonSchema, only to encode it again as it was.
+		HTTPOptions: &genai.HTTPOptions{ExtrasRequestProvider: func(body map[string]any) map[string]any {
+			body["generationConfig"].(map[string]any)["responseJsonSchema"] = job.Schema(call.Request.Outputs)
+			return body
+		}},
 	}
 	if system := call.Request.System; system != "" {
 		config.SystemInstruction = genai.NewContentFromText(system, genai.RoleUser)
@@ -120,7 +108,7 @@ func (c *Client) settings(call model.Call) *genai.GenerateContentConfig {
 		headers := http.Header{}
 		headers.Set("X-Vertex-AI-LLM-Request-Type", "shared")
 		headers.Set("X-Vertex-AI-LLM-Shared-Request-Type", "flex")
-		config.HTTPOptions = &genai.HTTPOptions{Headers: headers}
+		config.HTTPOptions.Headers = headers
 	case call.Flex:
 		config.ServiceTier = genai.ServiceTierFlex
 	}

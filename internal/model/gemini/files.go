@@ -3,6 +3,7 @@ package gemini
 import (
 	"context"
 	"net/http"
+	"runtime"
 	"time"
 
 	"google.golang.org/genai"
@@ -71,4 +72,19 @@ func lastTurn(request job.Request, files [][]media.File, held *heldFiles) *genai
 		}
 	}
 	return genai.NewContentFromParts(parts, genai.RoleUser)
+}
+
+// guarded turns the SDK's panic at a reply of the wrong shape into an error,
+// since a crash would lose every other call in flight.
+func guarded[Reply any](request func() (Reply, error)) (reply Reply, err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *runtime.TypeAssertionError:
+			err = cause
+		default:
+			panic(cause)
+		}
+	}()
+	return request()
 }

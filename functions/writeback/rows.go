@@ -1,6 +1,7 @@
 package writeback
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/ledger"
@@ -93,6 +94,9 @@ func (c *runCache) dropWritten(run *ledger.Run) (strays, placed int) {
 
 // withoutWritten lets a write that a handover cut short go on with the rows that are left.
 func (c *runCache) withoutWritten(run *ledger.Run, rows []int) []int {
+	if !slices.ContainsFunc(slices.Collect(maps.Values(c.unwritten)), func(a *answer) bool { return a.placed }) {
+		return rows
+	}
 	return slices.DeleteFunc(slices.Clone(rows), func(row int) bool {
 		verdict := c.view.Judge(c.view.grid.Row(row), run.Scope())
 		return !verdict.Wanted() && c.unwritten[verdict.Key] != nil && c.unwritten[verdict.Key].placed

@@ -27,8 +27,8 @@ func (l *Ledger) Filed(filing Filing) *Ledger {
 		filed.under = idPrefix(filing.Under)
 	}
 	for _, other := range filing.Also {
-		if prefix := idPrefix(other); !slices.Contains(filed.also, prefix) {
-			filed.also = append(filed.also, prefix)
+		if prefix := idPrefix(other); !slices.ContainsFunc(filed.also, func(p *place) bool { return p.prefix == prefix }) {
+			filed.also = append(filed.also, &place{prefix: prefix})
 		}
 	}
 	return filed
@@ -92,8 +92,11 @@ func (c *Call) keep(result *Result, now time.Time) {
 func (l *Ledger) paidElsewhere(ctx context.Context, prefix string, keys []table.AnswerKey) (map[table.AnswerKey]*Result, error) {
 	var ids []string
 	for _, other := range l.also {
-		for i := 0; other != prefix && i < len(keys); i++ {
-			ids = append(ids, other+keys[i].String())
+		if other.prefix == prefix || !other.mayHoldCalls(ctx, l.store) {
+			continue
+		}
+		for _, key := range keys {
+			ids = append(ids, other.prefix+key.String())
 		}
 	}
 	if len(ids) == 0 {

@@ -46,25 +46,26 @@ func (l Lease) check(token string) error {
 func KeepAlive(ctx context.Context, renew func(context.Context) error) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	stopped := make(chan struct{})
-	go func() {
+	renewing := time.AfterFunc(renewInterval, func() { // most calls end before it, and need no goroutine
 		defer close(stopped)
 		ticker := time.NewTicker(renewInterval)
 		defer ticker.Stop()
-		for {
+		for ctx.Err() == nil {
+			try, done := context.WithTimeout(ctx, LeaseTTL/2)
+			if err := renew(try); errors.Is(err, ErrLeaseLost) {
+				cancel(ErrLeaseLost)
+			}
+			done()
 			select {
 			case <-ctx.Done():
-				return
 			case <-ticker.C:
-				try, done := context.WithTimeout(ctx, LeaseTTL/2)
-				if err := renew(try); errors.Is(err, ErrLeaseLost) {
-					cancel(ErrLeaseLost)
-				}
-				done()
 			}
 		}
-	}()
+	})
 	return ctx, func() {
-		cancel(nil)
+		if cancel(nil); renewing.Stop() {
+			close(stopped)
+		}
 		<-stopped
 	}
 }

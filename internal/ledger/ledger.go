@@ -40,8 +40,8 @@ type Ref struct {
 type Ledger struct {
 	store     Store
 	retention time.Duration
-	under     string   // the prefix of every call's id, if the [Filing] has one
-	also      []string // the prefixes of its other places
+	under     string // the prefix of every call's id, if the [Filing] has one
+	also      []*place
 	cache     runCache
 	lists     listCache
 	loading   *semaphore.Weighted // held while a list is read from the store

@@ -19,7 +19,7 @@ func (l *Ledger) Refile(ctx context.Context, rename func(spreadsheet string) str
 	if !ok {
 		return nil
 	}
-	ids, err := store.List(ctx, Runs, "")
+	ids, err := store.List(ctx, Runs, "", -1)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (l *Ledger) refile(ctx context.Context, store Lister, from, to string, runI
 }
 
 func (l *Ledger) copyCalls(ctx context.Context, store Lister, from, to string) error {
-	ids, err := store.List(ctx, Calls, idPrefix(from))
+	ids, err := store.List(ctx, Calls, idPrefix(from), -1)
 	if err != nil {
 		return err
 	}

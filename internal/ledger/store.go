@@ -56,6 +56,6 @@ type Repairable interface {
 
 // A Lister is a [Store] that can list its records.
 type Lister interface {
-	// List returns the ids that start with prefix.
-	List(ctx context.Context, kind Kind, prefix string) ([]string, error)
+	// List returns the ids that start with prefix, up to a limit unless that is negative.
+	List(ctx context.Context, kind Kind, prefix string, limit int) ([]string, error)
 }

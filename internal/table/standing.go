@@ -98,6 +98,11 @@ func (l *Layout) current(row grid.Row, r Receipt, key AnswerKey) (asked []int, c
 	case l.standsFor(r, key.Fingerprint):
 		return nil, true
 	}
+	return l.standsForPart(row, r)
+}
+
+// standsForPart returns the outputs of an earlier form of the job, if the row's answer to that still stands.
+func (l *Layout) standsForPart(row grid.Row, r Receipt) (asked []int, stands bool) {
 	values := l.InputValues(row)
 	for outputs := range l.mayHaveAsked(row, r) {
 		fewer := len(outputs) < len(l.tags)

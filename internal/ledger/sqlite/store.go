@@ -137,11 +137,11 @@ func (s *Store) OpenRuns(ctx context.Context) ([][]byte, error) {
 }
 
 // List implements [ledger.Lister].
-func (s *Store) List(ctx context.Context, kind ledger.Kind, prefix string) ([]string, error) {
+func (s *Store) List(ctx context.Context, kind ledger.Kind, prefix string, limit int) ([]string, error) {
 	var ids []string
 	err := s.read(ctx, func() (*sql.Rows, error) {
 		ids = nil
-		return s.conn.QueryContext(ctx, "SELECT rowid, id FROM records WHERE "+withPrefix, string(kind), prefix, prefix)
+		return s.conn.QueryContext(ctx, "SELECT rowid, id FROM records WHERE "+withPrefix+" LIMIT ?", string(kind), prefix, prefix, limit)
 	}, func(_ int, id []byte) { ids = append(ids, string(id)) })
 	return ids, s.explain("list the ledger", err)
 }

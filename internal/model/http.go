@@ -11,8 +11,8 @@ import (
 const (
 	// CheckTimeout is short because a check that gets no answer is simply skipped.
 	CheckTimeout = 5 * time.Second
-	// maxIdleConns covers every call that can be in flight, so that none has to connect again.
-	maxIdleConns = 1024
+	// maxIdleConns covers every call that a run can have in flight, so that none has to connect again.
+	maxIdleConns = 4096
 	// maxQuote is how many characters of a provider's own message a cause repeats.
 	maxQuote = 200
 )

@@ -23,6 +23,7 @@ type delay struct{ least, most time.Duration }
 var (
 	sheetsDelay  = delay{200 * time.Millisecond, 600 * time.Millisecond}
 	geminiDelay  = delay{500 * time.Millisecond, 1500 * time.Millisecond}
+	refusalDelay = delay{50 * time.Millisecond, 200 * time.Millisecond}
 	ledgerDelay  = delay{10 * time.Millisecond, 30 * time.Millisecond} // one round trip
 	messageDelay = delay{20 * time.Millisecond, 100 * time.Millisecond}
 )
@@ -51,7 +52,7 @@ type usage struct{ calls, tokens int }
 func newWorld(t *testing.T) *world {
 	w := &world{Rig: rig.New(), t: t, began: time.Now(), height: paddedRows, replies: map[string]time.Time{}}
 	w.Sheets.Latency = func(sheetsim.Request) time.Duration { return sheetsDelay.draw() }
-	w.Gemini.Answer, w.Gemini.Latency = answer, w.accept
+	w.Gemini.Answer, w.Gemini.Latency, w.Gemini.RefusalLatency = answer, w.accept, refusalDelay.draw
 	return w
 }
 

@@ -20,11 +20,11 @@ type depth struct {
 	alone time.Duration // how long a call takes when no other is in flight
 }
 
-func (d *depth) hasRoom(inFlight int) bool { return d.calls == 0 || inFlight < d.calls }
+func (d *depth) bounded() bool { return d.calls > 0 }
 
 // succeeded notes a call that left behind so many others, and ended with inFlight under way, itself included.
 func (d *depth) succeeded(took time.Duration, behind, inFlight int) {
-	if d.calls == 0 {
+	if !d.bounded() {
 		return
 	}
 	if behind == 0 && d.alone == 0 {

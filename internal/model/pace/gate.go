@@ -47,7 +47,10 @@ func (g *Gate) Wait(ctx context.Context, want Request) (*Turn, error) {
 		return nil, err
 	}
 	w := &waiter{want: want, turn: make(chan *Turn, 1)}
-	g.update(func() { g.line.join(w) })
+	g.update(func() {
+		g.rule.wake(time.Now())
+		g.line.join(w)
+	})
 	select {
 	case turn := <-w.turn:
 		return turn, nil
@@ -80,7 +83,7 @@ func (t *Turn) Throttled(retryAfter time.Duration, bySize bool) {
 
 // Inconclusive reports a failure that may be the request's own, and so is no reason to hold others back.
 func (t *Turn) Inconclusive() {
-	t.end(func(r *rule) { r.inFlight-- })
+	t.end(func(r *rule) { r.inconclusive(t.grant) })
 }
 
 // Failed reports that the service is failing, in a way that says nothing about the limit.

@@ -20,7 +20,7 @@ func take(t *testing.T, g *Gate) *Turn {
 	return turn
 }
 
-// takeAll takes turns until the window is full.
+// takeAll takes turns until no more may be in flight.
 func takeAll(t *testing.T, g *Gate) (turns []*Turn) {
 	t.Helper()
 	for {
@@ -74,34 +74,15 @@ func TestUrgentGoesFirstAndRunsTakeTurns(t *testing.T) {
 	})
 }
 
-func TestTheWindowGrowsByOneForEachSuccessUpToAThousand(t *testing.T) {
+func TestOnlyTheFirstEndingOfATurnCounts(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		g := New()
-		var got []int
-		for range 8 {
-			turns := takeAll(t, g)
-			got = append(got, len(turns))
-			for _, turn := range turns {
-				turn.Succeeded()
-				turn.Unused() // a second ending must not free a second place
-			}
-		}
-		if want := []int{16, 32, 64, 128, 256, 512, 1000, 1000}; !slices.Equal(got, want) {
-			t.Errorf("calls at once = %v, want %v", got, want)
-		}
-	})
-}
-
-func TestFewCallsAreInFlightAfterFiftyQuickOnes(t *testing.T) {
-	t.Parallel()
-	synctest.Test(t, func(t *testing.T) {
-		g := New()
-		for range 50 {
-			take(t, g).Succeeded()
-		}
-		if got := len(takeAll(t, g)); got >= 100 {
-			t.Errorf("%d calls in flight, want under 100", got)
+		turns := takeAll(t, g)
+		turns[0].Unused()
+		turns[0].Unused()
+		if got := len(takeAll(t, g)); got != 1 {
+			t.Errorf("freed %d places, want 1", got)
 		}
 	})
 }

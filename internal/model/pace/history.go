@@ -14,6 +14,7 @@ type history []*slot
 
 type slot struct {
 	start time.Time
+	calls int
 	cost  float64
 	idle  time.Duration // time before this slot's calls in which the rate allowed one and none came
 }
@@ -25,9 +26,24 @@ func (h *history) add(now time.Time, cost float64, idle time.Duration) *slot {
 		*h = append(*h, &slot{start: now})
 	}
 	s := (*h)[len(*h)-1]
+	s.calls++
 	s.cost += cost
 	s.idle += idle
 	return s
+}
+
+// remove takes back a call that the service did not count.
+func (s *slot) remove(cost float64) {
+	s.calls--
+	s.cost -= cost
+}
+
+func (h *history) calls(now time.Time) (calls int) {
+	h.forget(now)
+	for _, s := range *h {
+		calls += s.calls
+	}
+	return calls
 }
 
 // total returns the cost of the calls, and the time since the first of them that was not idle.

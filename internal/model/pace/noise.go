@@ -6,8 +6,8 @@ import "iter"
 // down for it gains nothing. A limit refuses calls one after another, so only refusals that lie
 // closer together than the noise explains count as one.
 const (
-	// kept is how many turns a tally remembers: more than can be in flight.
-	kept = 2 * maxWindow
+	// kept is how many turns a tally remembers: more than a run can have in flight.
+	kept = 8192
 	// sample is how many turns on either side of a refusal it is judged by.
 	sample = 128
 
@@ -82,7 +82,12 @@ func (t *tally) noise(turn int, was float64) float64 {
 func (t *tally) share(turn, most int) float64 {
 	var calls, series float64
 	next, afterNext := notMade, notMade
-	for _, f := range t.from(turn, -1, most) {
+	for _, f := range t.from(turn, -1, kept) {
+		if f != limited { // a limit's refusals may be more than the sample holds
+			if most--; most < 0 {
+				break
+			}
+		}
 		if f == accepted && next == accepted { // one alone may be a refusal that has yet to come back
 			if calls++; afterNext == refused {
 				series++

@@ -33,7 +33,7 @@ func TestRandomRefusalsAreNoLimit(t *testing.T) {
 					}
 					return w.took
 				}
-				most := 2 * took(unlimited)
+				most := 2*took(unlimited) + 2*refusalTime // the first refusal holds the others back
 				for _, share := range []float64{0.1, 0.2} {
 					for _, delay := range strayDelays {
 						for seed := range tries {

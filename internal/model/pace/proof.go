@@ -11,18 +11,23 @@ const (
 	plainProof = 2.5 // three in a row
 	// A gate that knows of no limit has the most to lose by a mistake, and pays for the proof only once.
 	maxNoisyProof = 8
+	// suspicion is the part of the proof at which calls wait to see what becomes of those in flight.
+	suspicion = 0.5
 )
 
-// atLimit records a refusal, and reports whether it shows a limit rather than noise.
-func (r *rule) atLimit(g grant, retryAfter time.Duration) bool {
+// evidence records a refusal, and returns how much of the proof of a limit there is: 1 for all of it.
+func (r *rule) evidence(g grant, retryAfter time.Duration) float64 {
 	r.tally.set(g.turn, refused)
 	// Noise is measured just after slowing down. Later, a limit that the rate creeps over would pass for it.
 	if math.IsInf(r.rate, 1) || g.turn < r.tally.paused+sample {
 		r.noise = r.tally.noise(g.turn, r.noise)
 	}
+	if math.IsInf(r.rate, 1) { // at such a pace many later calls are back already, and noise may have only just begun
+		r.noise = max(r.noise, r.tally.noise(min(g.turn+sample, r.tally.turns), 0))
+	}
 	if r.noisy() && r.former > 0 { // slowing down has not helped
-		r.rate, r.former = r.former, 0
-		return false
+		r.rate, r.former, r.cut = r.former, 0, nil
+		return 0
 	}
 	proof := r.proof()
 	carried := proof // the first refusal after a pause says that it was too short
@@ -39,7 +44,7 @@ func (r *rule) atLimit(g grant, retryAfter time.Duration) bool {
 		}
 	}
 	if around.excess < proof {
-		return false
+		return around.excess / proof
 	}
 	switch {
 	case r.noisy():
@@ -48,7 +53,7 @@ func (r *rule) atLimit(g grant, retryAfter time.Duration) bool {
 		r.tally.blameLimit(around)
 		r.former = r.rate
 	}
-	return true
+	return 1
 }
 
 func (r *rule) noisy() bool { return r.noise > faintNoise }

@@ -5,19 +5,6 @@ import (
 	"time"
 )
 
-// The window is how many calls may be in flight. Each success adds one and each failure takes one,
-// so it doubles every round trip, and a bad key or a spent daily quota meets few calls.
-const (
-	minWindow   = 4
-	firstWindow = 16
-	maxWindow   = 1000
-
-	// A window's calls are spread over a few round trips, but at most maxSpread,
-	// so that the first refusal is back before many more have left.
-	spreadTrips = 4
-	maxSpread   = 500 * time.Millisecond
-)
-
 // The rate is unbounded until the service refuses calls. From then on it is a little more than
 // what the service took in the last minute, so that the limit is touched about once a minute.
 const (
@@ -33,6 +20,8 @@ const (
 	maxGap = 15 * time.Second
 	// timerSlack is how late a turn may be granted without the time being lost.
 	timerSlack = 20 * time.Millisecond
+	// longIdle is the time without a call after which what a gate has learnt no longer holds.
+	longIdle = 15 * time.Minute
 )
 
 // A pause lasts a few calls, which is what the headroom runs ahead by at low rates, or what the service asks for.
@@ -47,9 +36,10 @@ const (
 
 // A rule decides when the next call may start. It is told the time, and never waits.
 type rule struct {
-	inFlight, window int
-	spread           time.Duration
-	depth            depth
+	inFlight int
+	ramp     ramp
+	window   window
+	depth    depth
 
 	rate    float64       // cost a second
 	typical float64       // the mean cost of recent calls
@@ -65,6 +55,7 @@ type rule struct {
 	born   time.Time     // when the first call was granted
 	span   time.Duration // of the history that gave the rate
 	calm   time.Duration // spent at the full rate since then
+	cut    *cut          // the one that came with the last pause, if any
 
 	tally  tally
 	noise  float64 // the share of calls refused by chance
@@ -74,6 +65,7 @@ type rule struct {
 	stalledAt  time.Time
 	stallTaken float64 // what the service had taken when the stall began
 	resumeAt   time.Time
+	heldAt     time.Time
 	pauses     int
 }
 
@@ -88,18 +80,46 @@ type grant struct {
 	pauses int // if this is behind the rule's, the call left before the last pause and its fate is old news
 }
 
-func newRule() rule {
-	return rule{window: firstWindow, rate: math.Inf(1), typical: 1}
+// A cut is what a lower rate was worked out from. Calls in flight count as taken, so each that is refused corrects it.
+type cut struct {
+	from       float64 // the rate before
+	taken      float64 // cost
+	first      bool    // of its stall
+	extra      float64
+	retryAfter time.Duration
 }
 
-func (r *rule) hasRoom() bool { return r.inFlight < r.window && r.depth.hasRoom(r.inFlight) }
+func newRule() rule {
+	return rule{window: window{calls: firstWindow}, rate: math.Inf(1), typical: 1}
+}
+
+// wake starts afresh after a long time without a call.
+func (r *rule) wake(now time.Time) {
+	if r.inFlight == 0 && !r.depth.bounded() && !r.born.IsZero() && now.Sub(r.next) > longIdle {
+		*r = newRule()
+	}
+}
+
+// byAnswers reports whether the window sets the pace, rather than the ramp.
+func (r *rule) byAnswers() bool { return r.depth.bounded() || r.window.failing() }
+
+func (r *rule) hasRoom() bool {
+	if r.byAnswers() && r.inFlight >= r.window.calls {
+		return false
+	}
+	if r.depth.bounded() {
+		return r.inFlight < r.depth.calls
+	}
+	return r.inFlight < r.ramp.ceiling()
+}
 
 // due returns the earliest time for the next grant.
-func (r *rule) due() time.Time { return later(r.next.Add(-r.spare), r.resumeAt) }
+func (r *rule) due() time.Time { return later(later(r.next.Add(-r.spare), r.resumeAt), r.heldUntil()) }
 
 func (r *rule) grant(now time.Time, size int) grant {
 	g := grant{at: now, cost: r.weigh(size), turn: r.tally.add(), behind: r.inFlight, pauses: r.pauses}
-	g.gap = max(r.timeFor(g.cost), r.spread/time.Duration(r.window))
+	g.gap = max(r.timeFor(g.cost), r.leastGap(now))
+	r.window.started()
 
 	allowed := later(r.next, r.resumeAt)
 	start := later(allowed, now.Add(-timerSlack))
@@ -112,6 +132,9 @@ func (r *rule) grant(now time.Time, size int) grant {
 		r.next, r.spare = r.next.Add(-spent), r.spare-spent
 	}
 
+	if g.turn == r.tally.paused && r.cut != nil && r.cut.retryAfter == 0 { // the length of the pause was a guess
+		r.hold(now)
+	}
 	if r.born.IsZero() {
 		r.born = now
 	}
@@ -124,6 +147,22 @@ func (r *rule) grant(now time.Time, size int) grant {
 	r.calm = max(r.calm-idle, 0) + g.gap // a rate that is not used proves nothing
 	return g
 }
+
+func (r *rule) leastGap(now time.Time) time.Duration {
+	if r.byAnswers() {
+		return r.window.gap(r.ramp.quickest)
+	}
+	return r.ramp.gap(r.history.calls(now) + 1)
+}
+
+// hold starts no call until those in flight have had the time to be refused.
+func (r *rule) hold(now time.Time) {
+	if !now.Before(r.heldUntil()) {
+		r.heldAt = now
+	}
+}
+
+func (r *rule) heldUntil() time.Time { return r.heldAt.Add(r.ramp.refusal) }
 
 // weigh returns what a call costs. Under a token limit even small calls count by their size,
 // scaled so that the mean call costs what it did and the history still holds.
@@ -138,7 +177,7 @@ func (r *rule) weigh(size int) float64 {
 
 func (r *rule) unused(g grant) {
 	r.inFlight--
-	g.slot.cost -= g.cost
+	g.slot.remove(g.cost)
 	r.tally.set(g.turn, notMade)
 	if g.pauses == r.pauses {
 		r.handBack(g)
@@ -154,10 +193,9 @@ func (r *rule) handBack(g grant) {
 func (r *rule) succeeded(g grant, now time.Time) {
 	r.depth.succeeded(now.Sub(g.at), g.behind, r.inFlight)
 	r.inFlight--
-	r.window, r.served = min(r.window+1, maxWindow), r.served+1
-	if spread := min(spreadTrips*now.Sub(g.at), maxSpread); r.spread == 0 || spread < r.spread {
-		r.spread = spread
-	}
+	r.served++
+	r.window.succeeded()
+	r.ramp.answered(now.Sub(g.at), g.behind)
 	if overdue := r.calm - r.span; overdue > 0 && r.span > 0 && g.pauses == r.pauses {
 		// Step by step, this multiplies the rate by 2^((overdue/d)²). A rate set in
 		// the gate's first seconds is a poor guess, and is outgrown as much sooner.
@@ -166,24 +204,40 @@ func (r *rule) succeeded(g grant, now time.Time) {
 	}
 }
 
+func (r *rule) inconclusive(g grant) {
+	r.inFlight--
+	r.window.failures++
+	g.slot.calls-- // it may count against the limit, but shows no room
+}
+
 func (r *rule) failed(g grant, now time.Time) {
 	r.depth.failed()
-	r.inFlight--
-	if r.window > minWindow {
-		r.window--
-	} else if g.pauses == r.pauses {
+	r.inconclusive(g)
+	if !r.window.shrink() && g.pauses == r.pauses {
 		r.pause(now.Add(max(minPause, r.backoff(g, now))))
 	}
 }
 
 func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
 	r.inFlight--
-	g.slot.cost -= g.cost
+	first := r.ramp.refusal == 0
+	r.ramp.refused(now.Sub(g.at))
+	g.slot.remove(g.cost)
 	if g.pauses != r.pauses {
 		r.tally.set(g.turn, limited)
+		if r.cut != nil && g.pauses == r.pauses-1 {
+			r.cut.taken -= g.cost
+			if r.cut.first {
+				r.stallTaken = r.cut.taken
+			}
+			r.applyCut()
+		}
 		return
 	}
-	if !r.atLimit(g, retryAfter) {
+	if shown := r.evidence(g, retryAfter); shown < 1 {
+		if shown >= suspicion || first {
+			r.hold(now)
+		}
 		if r.noisy() {
 			r.handBack(g)
 		}
@@ -196,8 +250,7 @@ func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
 
 	taken, busy := r.history.total(now)
 	backoff := r.backoff(g, now)
-	// Before a few calls have gone through, a brief refusal says to wait, and nothing about the rate.
-	if r.served == 0 || r.served < 2*firstWindow && 0 < retryAfter && retryAfter <= briefDelay {
+	if r.tooEarly(retryAfter) {
 		r.pause(now.Add(max(minPause, min(backoff, maxPause/4), min(retryAfter, period))))
 		return
 	}
@@ -221,11 +274,24 @@ func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
 	}
 	r.pause(now.Add(wait))
 
-	// A long stall empties the history, which says that the service is away, not that the limit is zero.
-	taken = max(taken, r.stallTaken/2)
-	r.span = min(busy+wait, period)
-	r.rate = min(r.rate, max(taken*headroom+extra, taken+1)/r.span.Seconds())
-	r.calm = 0
+	r.cut = &cut{from: r.rate, taken: taken, first: backoff == 0, extra: extra, retryAfter: retryAfter}
+	r.span, r.calm = min(busy+wait, period), 0
+	r.applyCut()
+}
+
+// tooEarly reports whether so few calls have gone through that a refusal says to wait, and nothing about the rate.
+func (r *rule) tooEarly(retryAfter time.Duration) bool {
+	through := r.served + r.inFlight
+	return through == 0 || through < 2*firstCalls && 0 < retryAfter && retryAfter <= briefDelay
+}
+
+func (r *rule) applyCut() {
+	c := r.cut
+	if r.rate = c.from; !r.tooEarly(c.retryAfter) {
+		// A long stall empties the history, which says that the service is away, not that the limit is zero.
+		taken := max(c.taken, r.stallTaken/2)
+		r.rate = min(c.from, max(taken*headroom+c.extra, taken+1)/r.span.Seconds())
+	}
 }
 
 // backoff returns twice the length of the stall so far, or begins a stall and returns zero.
@@ -246,7 +312,7 @@ func longestBlindPause(callsAMinute float64) time.Duration {
 }
 
 func (r *rule) pause(until time.Time) {
-	r.resumeAt, r.spare = until, 0
+	r.resumeAt, r.spare, r.cut = until, 0, nil
 	r.pauses++
 	r.tally.paused = r.tally.turns
 }

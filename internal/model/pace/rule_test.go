@@ -17,13 +17,13 @@ func simulate(t *testing.T, w *world) *world {
 	return w
 }
 
-// A window is one of the ways in which a service may count a minute.
-type window struct {
+// A minute is one of the ways in which a service may count a minute.
+type minute struct {
 	name    string
 	limiter func(q quota, phase time.Duration) limiter
 }
 
-var windows = []window{
+var windows = []minute{
 	{"fixed", fixedWindow},
 	{"sliding", slidingWindow},
 	{"fixed, no delay given", func(q quota, phase time.Duration) limiter { return silent(fixedWindow(q, phase)) }},
@@ -44,9 +44,6 @@ func TestALimitIsFoundAndFilled(t *testing.T) {
 				latency, jitter, byTokens := latencies[i%3], i%2 == 1, i >= 6
 				if sampled := perMinute == 60 || perMinute == 1000 && i == 3*k+k%3; !sampled && !*thorough {
 					continue
-				}
-				if perMinute*latency.Minutes() > maxWindow {
-					latency = 5 * time.Second // any slower, and the window is the limit
 				}
 				q, size := requests(perMinute), smallRequest
 				if byTokens {
@@ -126,10 +123,11 @@ func TestWithoutALimitTheGateOpensQuickly(t *testing.T) {
 		limiter         limiter
 		latency, within time.Duration
 	}{
-		{"slow calls", unlimited, time.Second, 9 * time.Second},
+		{"slow calls", unlimited, time.Second, 3 * time.Second},
+		{"very slow calls", unlimited, 20 * time.Second, 42 * time.Second},
 		{"instant calls", unlimited, 0, 400 * time.Millisecond},
-		{"one stray refusal", oneStray, time.Second, 9 * time.Second},
-		{"2% stray refusals", withStrays(unlimited, 0.02, 0, 1), time.Second, 10 * time.Second},
+		{"one stray refusal", oneStray, time.Second, 4 * time.Second},
+		{"2% stray refusals", withStrays(unlimited, 0.02, 0, 1), time.Second, 4 * time.Second},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package pace
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"sync"
@@ -100,9 +101,9 @@ func withStrays(l limiter, share float64, delay time.Duration, seed uint64) limi
 }
 
 const (
-	ledgerTime  = 10 * time.Millisecond // between a turn and its call
-	refusalTime = 50 * time.Millisecond // for a 429 to come back
-	patience    = time.Minute           // of a waiter
+	ledgerTime  = 10 * time.Millisecond  // between a turn and its call
+	refusalTime = 125 * time.Millisecond // for a 429 to come back, give or take 60%
+	patience    = time.Minute            // of a waiter
 )
 
 // A world is a service and the callers that keep its gates supplied. It must run in a synctest bubble.
@@ -110,8 +111,9 @@ type world struct {
 	limiter  limiter
 	byTokens bool // its refusals say that the limit is on tokens
 	latency  time.Duration
-	jitter   bool // each call takes from half to one and a half times the latency
-	size     int  // of a request, give or take a half
+	jitter   bool          // each call takes from half to one and a half times the latency
+	refusal  time.Duration // in place of refusalTime
+	size     int           // of a request, give or take a half
 	gates    int
 	calls    int           // stop after this many succeed, if set
 	duration time.Duration // or after this long
@@ -127,8 +129,8 @@ type world struct {
 }
 
 type request struct {
-	gate, size      int
-	ledger, latency time.Duration
+	gate, size               int
+	ledger, latency, refusal time.Duration
 }
 
 type call struct {
@@ -191,6 +193,7 @@ func (w *world) deliver(ctx context.Context, gate *Gate, r request) {
 func (w *world) draw(dice *rand.Rand, gate int) request {
 	r := request{gate: gate, size: w.size/2 + dice.IntN(w.size+1), latency: w.latency}
 	r.ledger = ledgerTime + time.Duration(dice.Int64N(int64(time.Millisecond)))
+	r.refusal = time.Duration(float64(cmp.Or(w.refusal, refusalTime)) * (0.4 + 1.2*dice.Float64()))
 	if w.jitter {
 		r.latency = time.Duration(float64(w.latency) * (0.5 + dice.Float64()))
 	}
@@ -209,7 +212,7 @@ func (w *world) call(turn *Turn, r request) bool {
 	}
 	w.mu.Unlock()
 	if !ok {
-		time.Sleep(refusalTime)
+		time.Sleep(r.refusal)
 		if w.byTokens {
 			turn.Throttled(retryAfter, true)
 		} else {

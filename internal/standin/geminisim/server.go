@@ -38,6 +38,8 @@ type Server struct {
 	Answer func(Call) Reply
 	// Latency says how long a billed call takes. A caller who leaves sooner still pays.
 	Latency func(Call) time.Duration
+	// RefusalLatency says how long a call takes that is not billed, whatever the reason.
+	RefusalLatency func() time.Duration
 
 	mu       sync.Mutex
 	quota    quota
@@ -124,6 +126,9 @@ func (s *Server) generate(r *http.Request, to route) (object, error) {
 				c.Failed++
 			}
 		})
+		if s.RefusalLatency != nil && standin.Sleep(r.Context(), s.RefusalLatency()) != nil {
+			return nil, standin.ErrHangUp
+		}
 		return nil, err
 	}
 	defer s.count(func(*Counts) { s.inFlight-- })

@@ -1,0 +1,78 @@
+package pace
+
+import "time"
+
+// A refusal comes back in a fraction of a second, however long an answer takes. So the calls of the last minute
+// that have not been refused show room for more, and the gate need not wait for their answers. What overshoots
+// a limit is the rate of starts times a refusal's latency, so that rate stays low until small quotas are behind it.
+const (
+	firstCalls = 16 // leave together
+	smallQuota = 64 // calls a minute
+
+	// Starts a second.
+	firstStarts   = 80
+	startsPerCall = 8 // for each call beyond a small quota
+	mostStarts    = 4000
+
+	// Those rates allow for a quick refusal. Any refusal halves the growth, and slower ones slow it further, up to a point.
+	quickRefusal = 200 * time.Millisecond
+	slowRefusal  = 2 * time.Second
+	// quickAnswer is the time under which an answer shows that refusals are quicker than those rates allow for.
+	quickAnswer = 125 * time.Millisecond
+)
+
+// Calls in flight take memory and connections, and are in doubt if the service hangs.
+const (
+	// leastCeiling holds until a call has been answered, and is plenty for quick ones.
+	leastCeiling = 128
+	// slowStarts is how many calls a second even a busy machine finishes.
+	slowStarts = 200
+)
+
+// A ramp says how fast calls may start, and how many may be in flight, while nothing goes wrong.
+type ramp struct {
+	quickest time.Duration // of all answers; zero until there is one
+	unloaded time.Duration // the usual time of a call that leaves behind few others
+	recent   time.Duration // and of any call
+	refusal  time.Duration // how long the slower refusals take; zero until there is one
+}
+
+// gap returns the time to leave after a call, if so many in the last minute have not been refused.
+func (r *ramp) gap(calls int) time.Duration {
+	if calls < firstCalls {
+		return 0
+	}
+	growth := float64(startsPerCall)
+	if r.refusal > 0 {
+		growth *= quickRefusal.Seconds() / max(quickRefusal, r.refusal).Seconds() / 2
+	}
+	perSecond := min(max(firstStarts, growth*float64(calls-smallQuota)), mostStarts)
+	gap := time.Duration(float64(time.Second) / perSecond)
+	if 0 < r.quickest && r.quickest < quickAnswer {
+		return gap * r.quickest / quickAnswer
+	}
+	return gap
+}
+
+// ceiling returns how many calls may be in flight: enough for the highest rate of starts. On a busy machine calls
+// take longer the more of them there are, so time taken under load earns only a rate that such a machine keeps up with.
+func (r *ramp) ceiling() int {
+	return max(leastCeiling, int(1.5*mostStarts*r.unloaded.Seconds()), int(slowStarts*r.recent.Seconds()))
+}
+
+func (r *ramp) refused(took time.Duration) {
+	r.refusal = max(1, min(took, slowRefusal), r.refusal-r.refusal/32)
+}
+
+// answered notes a call that left behind so many others.
+func (r *ramp) answered(took time.Duration, behind int) {
+	took = max(took, 1)
+	if r.quickest == 0 {
+		r.quickest, r.unloaded, r.recent = took, took, took
+	}
+	r.quickest = min(r.quickest, took)
+	r.recent += (took - r.recent) / 16
+	if behind < firstCalls {
+		r.unloaded += (took - r.unloaded) / 4
+	}
+}

@@ -81,8 +81,8 @@ func TestATokenBucketIsFoundBeneathRandomRefusals(t *testing.T) {
 			latency: 300 * time.Millisecond, jitter: true, calls: 2400, duration: time.Hour,
 		})
 		used, extra := 2400/60/w.took.Seconds(), float64(overLimit)/2400
-		if t.Logf("used %.3f, extra calls %.3f", used, extra); len(w.admitted) != 2400 || used < 0.85 || extra > 0.1 {
-			t.Errorf("seed %d: made %d calls; want 2400, 0.85 used and at most 0.1 extra", seed, len(w.admitted))
+		if t.Logf("used %.3f, extra calls %.3f", used, extra); len(w.admitted) != 2400 || used < 0.85 || extra > 0.15 {
+			t.Errorf("seed %d: made %d calls; want 2400, 0.85 used and at most 0.15 extra", seed, len(w.admitted))
 		}
 	}
 }

@@ -14,7 +14,7 @@ const (
 	startsPerCall = 8 // for each call beyond a small quota
 	mostStarts    = 4000
 
-	// Those rates allow for a quick refusal. Any refusal halves the growth, and slower ones slow it further, up to a point.
+	// Those rates allow for a quick refusal. Slower ones slow the growth, up to a point.
 	quickRefusal = 200 * time.Millisecond
 	slowRefusal  = 2 * time.Second
 	// quickAnswer is the time under which an answer shows that refusals are quicker than those rates allow for.
@@ -42,12 +42,12 @@ func (r *ramp) gap(calls int) time.Duration {
 	if calls < firstCalls {
 		return 0
 	}
-	growth := float64(startsPerCall)
-	if r.refusal > 0 {
-		growth *= quickRefusal.Seconds() / max(quickRefusal, r.refusal).Seconds() / 2
+	growth := startsPerCall * quickRefusal.Seconds() / max(quickRefusal, r.refusal).Seconds()
+	perSecond := min(growth*float64(calls-smallQuota), mostStarts)
+	if r.refusal > 0 { // among chance refusals, a limit takes longer to stand out
+		perSecond /= 2
 	}
-	perSecond := min(max(firstStarts, growth*float64(calls-smallQuota)), mostStarts)
-	gap := time.Duration(float64(time.Second) / perSecond)
+	gap := time.Duration(float64(time.Second) / max(firstStarts, perSecond))
 	if 0 < r.quickest && r.quickest < quickAnswer {
 		return gap * r.quickest / quickAnswer
 	}

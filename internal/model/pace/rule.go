@@ -228,7 +228,7 @@ func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
 		if r.cut != nil && g.pauses == r.pauses-1 {
 			r.cut.taken -= g.cost
 			if r.cut.first {
-				r.stallTaken = r.cut.taken
+				r.stallTaken -= g.cost
 			}
 			r.applyCut()
 		}
@@ -255,7 +255,7 @@ func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
 		return
 	}
 	if backoff == 0 {
-		r.stallTaken = taken
+		r.stallTaken = max(taken, r.stallTaken/2) // a burst leaves the history all at once
 	}
 	extra := 0.0
 	if retryAfter == 0 { // too short a guess costs another refusal, so wait for one call more and make up for it
@@ -290,13 +290,17 @@ func (r *rule) applyCut() {
 	if r.rate = c.from; !r.tooEarly(c.retryAfter) {
 		// A long stall empties the history, which says that the service is away, not that the limit is zero.
 		taken := max(c.taken, r.stallTaken/2)
-		r.rate = min(c.from, max(taken*headroom+c.extra, taken+1)/r.span.Seconds())
+		aim := max(taken*headroom+c.extra, taken+1)
+		if r.bySize && taken < fewCalls*r.typical { // so few calls differ enough in size to touch the limit anyway
+			aim = taken + 1
+		}
+		r.rate = min(c.from, aim/r.span.Seconds())
 	}
 }
 
 // backoff returns twice the length of the stall so far, or begins a stall and returns zero.
 func (r *rule) backoff(g grant, now time.Time) time.Duration {
-	if g.at.Sub(r.resumeAt) >= minPause/2 {
+	if g.at.Sub(r.resumeAt) >= minPause/2+r.ramp.refusal { // the first call after a pause may have held the rest
 		r.stalledAt = now
 	}
 	return min(2*now.Sub(r.stalledAt), maxPause)

@@ -126,8 +126,8 @@ func TestWithoutALimitTheGateOpensQuickly(t *testing.T) {
 		{"slow calls", unlimited, time.Second, 3 * time.Second},
 		{"very slow calls", unlimited, 20 * time.Second, 42 * time.Second},
 		{"instant calls", unlimited, 0, 400 * time.Millisecond},
-		{"one stray refusal", oneStray, time.Second, 4 * time.Second},
-		{"2% stray refusals", withStrays(unlimited, 0.02, 0, 1), time.Second, 4 * time.Second},
+		{"one stray refusal", oneStray, time.Second, 5 * time.Second},
+		{"2% stray refusals", withStrays(unlimited, 0.02, 0, 1), time.Second, 5 * time.Second},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

@@ -15,14 +15,16 @@ import (
 const (
 	// pageTTL is how long rows that were read ahead are used. A row that changed meanwhile
 	// costs one call in vain; reading for every top-up would cost the Sheets quota.
-	pageTTL     = 45 * time.Second
+	pageTTL     = time.Minute
 	minPageRows = 1000
 )
 
 // A page is the rows at and after a run's cursor, as last read.
 type page struct {
 	turn chan struct{} // held by the top-up that is using the page
+	idle *time.Timer   // forgets the page once no top-up has come for a while
 
+	readAt time.Time
 	run    string
 	pass   int
 	area   grid.Area
@@ -33,10 +35,7 @@ type page struct {
 // TopUp refills a run's window: it gives tickets to the next rows that need an answer,
 // commits them with the cursor, and only then publishes their row jobs.
 func (f *Function) TopUp(ctx context.Context, ref ledger.Ref) error {
-	stored, found := f.pages.LoadOrStore(ref, &page{turn: make(chan struct{}, 1)})
-	if !found {
-		time.AfterFunc(pageTTL, func() { f.pages.Delete(ref) })
-	}
+	stored, _ := f.pages.LoadOrStore(ref, &page{turn: make(chan struct{}, 1)})
 	p := stored.(*page)
 	select {
 	case p.turn <- struct{}{}:
@@ -44,6 +43,11 @@ func (f *Function) TopUp(ctx context.Context, ref ledger.Ref) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	if p.idle == nil {
+		p.idle = time.AfterFunc(pageTTL, func() { f.pages.CompareAndDelete(ref, p) })
+	}
+	p.idle.Stop()
+	defer p.idle.Reset(pageTTL)
 
 	run, now, err := f.Ledger.Run(ctx, ref)
 	for more := err == nil; more && run.State == ledger.Running && run.Pass.Pending(); {
@@ -108,7 +112,7 @@ func (f *Function) load(ctx context.Context, p *page, book grid.Reader, run *led
 	if run.Window.Serial == 0 { // the window may grow to its most in a second
 		rows = ledger.MaxWindow
 	}
-	if p.run == run.ID && p.pass == pass.Number {
+	if p.run == run.ID && p.pass == pass.Number && time.Since(p.readAt) < pageTTL {
 		if p.area.Contains(pass.Cursor, 0) {
 			return nil
 		}
@@ -117,7 +121,7 @@ func (f *Function) load(ctx context.Context, p *page, book grid.Reader, run *led
 	area := grid.Rows(pass.Cursor, min(pass.End, pass.Cursor+min(rows, pass.PageRows)))
 	g, layout, err := f.readPass(ctx, book, run, area)
 	if err == nil {
-		p.run, p.pass, p.area, p.grid, p.layout = run.ID, pass.Number, area, g, layout
+		p.readAt, p.run, p.pass, p.area, p.grid, p.layout = time.Now(), run.ID, pass.Number, area, g, layout
 	}
 	return err
 }

@@ -91,7 +91,7 @@ func (e *editor) answerFor(row grid.Row, verdict table.Verdict) *answer {
 func (w *runWriter) writeRows(ctx context.Context, run *ledger.Run, rows []int, plan *passPlan) error {
 	e := newEditor(run, &w.cache, plan)
 	if len(rows) > 0 && !w.cache.probed && w.cache.view != nil {
-		if err := w.probeWrite(ctx, run, rows[0]); err != nil {
+		if err := w.probeWrite(ctx, run, rows[0], len(rows)-1); err != nil {
 			return err
 		}
 	}
@@ -103,10 +103,14 @@ func (w *runWriter) writeRows(ctx context.Context, run *ledger.Run, rows []int, 
 				return err
 			}
 		}
-		applied, err := w.apply(ctx, run, e.view.batch(batch, func(row grid.Row) (changes []grid.Change) {
+		edits := e.view.batch(batch, func(row grid.Row) (changes []grid.Change) {
 			changes, used[row.Index] = e.edit(row)
 			return changes
-		}))
+		})
+		if run.Pass.Onward() {
+			edits.Ahead = run.Pass.End - run.Pass.Cursor
+		}
+		applied, err := w.apply(ctx, run, edits)
 		for _, row := range applied.Written {
 			if answer := used[row.Index]; answer != nil {
 				answer.placed = true

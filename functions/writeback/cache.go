@@ -31,8 +31,7 @@ type runCache struct {
 
 	polledAt, askedAt, wroteAt time.Time // the latest review of all tickets, request for a top-up, and write
 	writes                     int
-	writeTook                  time.Duration // the latest that succeeded, with its waits for quota
-	rereads                    int           // readings in a row that people's edits have invalidated
+	rereads                    int // readings in a row that people's edits have invalidated
 }
 
 func newRunCache(run *ledger.Run) runCache {
@@ -44,15 +43,6 @@ func newRunCache(run *ledger.Run) runCache {
 		c.accepted = run.Accepted.Rows
 	}
 	return c
-}
-
-// parkedFor outlasts the time between two sweeps.
-const parkedFor = 90 * time.Second
-
-// A parkedCache is kept between two sessions, so that a long run need not read the tab again at each handover.
-type parkedCache struct {
-	cache  runCache
-	writer time.Time
 }
 
 // sheetAccess is how much a run can still do in the sheet. Each trouble with the sheet takes it one step down.

@@ -39,7 +39,7 @@ func nextPhase(done phase, t *turn, c *runCache, now time.Time) phase {
 		return closePhase
 	case done == writePhase && t.plan != nil:
 		return openPhase
-	case done != restPhase && t.idle && c.view != nil && c.gap() <= longestGap: // each rest costs Sheets requests
+	case done != restPhase && t.idle && c.view != nil:
 		return restPhase
 	}
 	return turnOver

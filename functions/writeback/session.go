@@ -22,7 +22,8 @@ type session struct {
 	granted     time.Time          // on the store's clock: it fences the session's updates to runs
 	request     *queue.HeldRequest // nil if it may work for as long as it takes
 	cutShort    bool
-	book        grid.Book
+	handedOver  bool                  // some run goes on without it
+	book        grid.Book             // nil once it has been left to the next session
 	writers     map[string]*runWriter // by job
 }
 
@@ -36,10 +37,11 @@ func (s *session) hold(ctx context.Context) error {
 	if problem.Is(err, problem.BadLedger) {
 		s.tidyWithoutLedger(ctx)
 	}
-	// After a stall, the successor's sweep of pins may have come before our last ones.
-	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), ledger.LeaseTTL/2)
-	defer cancel()
-	_ = s.book.Release(parting)
+	if s.book != nil { // after a stall, the successor's sweep of pins may have come before our last ones
+		parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), ledger.LeaseTTL/2)
+		defer cancel()
+		_ = s.book.Release(parting)
+	}
 	if errors.Is(err, ledger.ErrLeaseLost) {
 		s.fn.Log.WarnContext(ctx, "lease lost", "spreadsheet", s.spreadsheet)
 		return nil
@@ -108,14 +110,14 @@ func (s *session) leave(ctx context.Context) (left bool, err error) {
 		}
 		return nil
 	})
+	if left && err == nil {
+		s.parkBook()
+	}
 	return left, err
 }
 
 // handOver ends the session before its function times out, and wakes a successor.
 func (s *session) handOver(ctx context.Context) error {
-	if err := s.book.Release(ctx); err != nil {
-		return err
-	}
 	var failures []error
 	for _, w := range s.writers {
 		failures = append(failures, w.handOver(ctx))
@@ -124,6 +126,9 @@ func (s *session) handOver(ctx context.Context) error {
 		record.Release(s.token)
 		return nil
 	}))
+	if errors.Join(failures...) == nil {
+		s.parkBook()
+	}
 	for _, w := range s.writers {
 		failures = append(failures, s.fn.Queue.Wake(ctx, w.ref))
 	}

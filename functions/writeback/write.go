@@ -14,9 +14,6 @@ const (
 	// so that a long run leaves some of the Sheets quota to its neighbours.
 	firstGap   = 750 * time.Millisecond
 	longestGap = 10 * time.Second
-	// A run collects nothing while its write waits for quota. So where many runs share
-	// that, each gathers answers for longer, or every batch would hold only one window's.
-	longestSharedGap = time.Minute
 )
 
 // writeDue reports whether to write a batch now, rather than let more answers gather.
@@ -33,16 +30,12 @@ func (c *runCache) writeDue(run *ledger.Run, now time.Time) bool {
 		}
 	}
 	unmarked := !run.Pass.Cut && slices.ContainsFunc(run.Tickets, func(t ledger.Ticket) bool { return !c.queued[t.Serial] })
-	return (len(c.unwritten) > 0 || unmarked) && now.Sub(c.wroteAt) >= c.gap()
-}
-
-func (c *runCache) gap() time.Duration {
-	return max(min(longestGap, firstGap*time.Duration(1+c.writes)), min(longestSharedGap, 2*(c.writeTook-longestGap/2)))
+	return (len(c.unwritten) > 0 || unmarked) && now.Sub(c.wroteAt) >= min(longestGap, firstGap*time.Duration(1+c.writes))
 }
 
 // write edits the rows of the turn's plan or, during a pass, those whose answers have come or are on their way.
 func (w *runWriter) write(ctx context.Context, t *turn) error {
-	c, run, began := &w.cache, t.run, time.Now()
+	c, run := &w.cache, t.run
 	var visited, rows []int
 	if t.plan != nil {
 		rows = t.plan.rows
@@ -65,7 +58,6 @@ func (w *runWriter) write(ctx context.Context, t *turn) error {
 	if c.rereads = 0; t.plan != nil {
 		return nil
 	}
-	c.writeTook = time.Since(began)
 	return w.recordWrite(ctx, run, visited)
 }
 

@@ -7,7 +7,6 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
@@ -34,7 +33,8 @@ type Function struct {
 	Corrections <-chan Corrections
 
 	requests queue.HeldRequests
-	parked   sync.Map // ledger.Ref to *parkedCache
+	caches   parked[parkedRun] // by ledger.Ref
+	books    parked[grid.Book] // by spreadsheet
 }
 
 // Handle sees that a run is attended to. If another session holds the spreadsheet, it leaves the run to that one.
@@ -43,8 +43,9 @@ func (f *Function) Handle(ctx context.Context, ref ledger.Ref) error {
 		return err
 	}
 	s := &session{fn: f, spreadsheet: ref.Spreadsheet, token: rand.Text(), writers: map[string]*runWriter{}}
-	acquired := false
+	acquired, predecessor := false, time.Time{}
 	record, err := f.Ledger.UpdateSpreadsheet(ctx, s.spreadsheet, func(record *ledger.Spreadsheet, now time.Time) error {
+		predecessor = record.Granted
 		if acquired = record.Acquire(s.token, now); !acquired && f.Lead == nil {
 			record.Wake(ref.Job)
 		}
@@ -53,7 +54,10 @@ func (f *Function) Handle(ctx context.Context, ref ledger.Ref) error {
 	if err != nil || !acquired {
 		return err
 	}
-	s.granted, s.ledgerName, s.book = record.Granted, record.Ledger, f.Open(s.spreadsheet)
+	s.granted, s.ledgerName = record.Granted, record.Ledger
+	if s.book, _ = f.books.take(s.spreadsheet, predecessor); s.book == nil {
+		s.book = f.Open(s.spreadsheet)
+	}
 	s.takeUp(ref.Job)
 	if f.MaxSession == 0 {
 		return s.hold(ctx)

@@ -91,29 +91,18 @@ func (w *runWriter) adopt(ctx context.Context) (*ledger.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	if run.Pass.Abandoned {
+	left, found := w.fn.caches.take(w.ref, predecessor)
+	found = found && left.cache.runID == run.ID
+	strangePins := w.session.request != nil && !predecessor.IsZero() && (!found || left.book != w.session.book)
+	if run.Pass.Abandoned || strangePins {
 		if err := w.session.book.Disarm(ctx); err != nil && problem.From(err) == nil {
 			return nil, err
 		}
 	}
-	w.cache = newRunCache(run)
-	if stored, ok := w.fn.parked.LoadAndDelete(w.ref); ok {
-		if p := stored.(*parkedCache); p.writer.Equal(predecessor) && p.cache.runID == run.ID {
-			w.cache = p.cache
-		}
+	if w.cache = left.cache; !found {
+		w.cache = newRunCache(run)
 	}
 	return run, nil
-}
-
-func (w *runWriter) handOver(ctx context.Context) error {
-	if w.cache.runID == "" {
-		return nil
-	}
-	p, parked, ref := &parkedCache{cache: w.cache, writer: w.session.granted}, &w.fn.parked, w.ref
-	parked.Store(ref, p)
-	time.AfterFunc(parkedFor, func() { parked.CompareAndDelete(ref, p) })
-	_, err := w.update(ctx, func(run *ledger.Run, _ time.Time) { run.HandOver() })
-	return err
 }
 
 // update changes the run, if it is still this writer's.

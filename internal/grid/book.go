@@ -57,6 +57,7 @@ type Batch struct {
 	Header int   // the header's row in Known; if the header has changed, nothing is written
 	Inputs []int // the columns that tell one row from another
 	Rows   []int // most urgent first
+	Ahead  int   // how many of the rows below those the next batches are likely to be for
 
 	// Edit returns the changes for the row that now stands at one of Rows. It must be pure.
 	Edit func(Row) []Change

@@ -61,7 +61,7 @@ func (a *application) run(ctx context.Context) error {
 		rows = append(rows, index)
 		a.expect(a.Edit(a.Known.Row(index)))
 	}
-	set, err := a.pinRows(ctx, rows)
+	set, err := a.pinRows(ctx, rows, room)
 	for a.result.Taken < len(rows)-1 && !a.result.Moved && err == nil {
 		err = a.retry(ctx, func() error { return a.writeSome(ctx) })
 	}

@@ -67,15 +67,19 @@ func New(ctx context.Context, config Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set up the Sheets client: %w", err)
 	}
+	writeParts := 4
+	if config.Shared {
+		writeParts = 7
+	}
 	return &Client{
 		config: config, service: service.Spreadsheets, requests: map[string]int{}, shares: map[string]*share{}, health: newHealth(),
-		reads: make(window, config.Reads), writes: spread(cmp.Or(config.Writes, AccountQuota)),
+		reads: make(window, config.Reads), writes: spread(cmp.Or(config.Writes, AccountQuota), writeParts),
 	}, nil
 }
 
 // Open returns a book for one spreadsheet. It makes no request.
 func (c *Client) Open(spreadsheet string) grid.Book {
-	b := &book{Client: c, id: spreadsheet, pace: spread(c.config.Reads), tag: newTag(), checkboxes: checkboxRules{}, noted: map[string]bool{}}
+	b := &book{Client: c, id: spreadsheet, pace: spread(c.config.Reads, 4), tag: newTag(), checkboxes: checkboxRules{}, noted: map[string]bool{}}
 	if c.config.Shared {
 		b.pace = rate.NewLimiter(rate.Limit(c.config.Reads)/2/60, max(1, c.config.Reads/3))
 	}

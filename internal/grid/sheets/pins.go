@@ -54,34 +54,42 @@ type pinSet struct {
 	byRow map[int]pin
 }
 
-// serves reports whether the set has a pin on each row, and not many more, all of which would be read.
-func (s pinSet) serves(known *grid.Grid, rows []int) bool {
-	return s.known == known && len(s.byRow) <= 2*len(rows) && !slices.ContainsFunc(rows, func(row int) bool { return s.byRow[row] == 0 })
+func (s pinSet) has(known *grid.Grid, rows []int) bool {
+	return s.known == known && !slices.ContainsFunc(rows, func(row int) bool { return s.byRow[row] == 0 })
 }
 
 func newTag() string { return cryptorand.Text()[:3] }
 
-// pinRows sees that each row has a pin, and returns the set that they are in.
-func (a *application) pinRows(ctx context.Context, rows []int) (pinSet, error) {
-	set := a.reusable
-	a.reusable, a.pins, a.places = pinSet{}, make([]pin, len(rows)), make(map[pin]int, len(rows))
-	if set.serves(a.Known, rows) {
-		for i, row := range rows {
-			a.pins[i], a.places[set.byRow[row]] = set.byRow[row], row
+// pinRows sees that each row has a pin, and returns the set that they are in. A tab that
+// is read whole anyway costs no more to read with further pins, so there it pins ahead.
+func (a *application) pinRows(ctx context.Context, rows []int, room int) (_ pinSet, err error) {
+	set, whole := a.reusable, readWhole(a.Known)
+	if a.reusable = (pinSet{}); !set.has(a.Known, rows) || !whole && len(set.byRow) > 2*len(rows) {
+		all := slices.Clone(rows)
+		if below := a.Known.From(slices.Max(rows) + 1); whole {
+			for _, row := range below[:max(0, min(len(below), a.Ahead, room-len(rows)))] {
+				all = append(all, row.Index)
+			}
 		}
-		return set, nil
+		if err = a.replacePins(ctx, all); err != nil {
+			return set, err
+		}
+		set = pinSet{known: a.Known, byRow: make(map[int]pin, len(all))}
+		for i, row := range all {
+			set.byRow[row] = a.pins[i]
+		}
 	}
-	err := a.replacePins(ctx, rows)
-	set = pinSet{known: a.Known, byRow: make(map[int]pin, len(rows))}
+	a.pins, a.places = make([]pin, len(rows)), make(map[pin]int, len(rows))
 	for i, row := range rows {
-		set.byRow[row] = a.pins[i]
+		a.pins[i], a.places[set.byRow[row]] = set.byRow[row], row
 	}
-	return set, err
+	return set, nil
 }
 
 // replacePins replaces the book's pins with one for each row.
 func (a *application) replacePins(ctx context.Context, rows []int) error {
 	var wanted []int // the positions in rows that get a real pin
+	a.pins = make([]pin, len(rows))
 	for i, row := range rows {
 		if a.pins[i] = pin(-row - 1); !a.avoidLocks || !lockedWithin(a.Known, row, a.Known.Width) {
 			wanted = append(wanted, i)
@@ -105,7 +113,6 @@ func (a *application) replacePins(ctx context.Context, rows []int) error {
 		first := 1 + rand.N(pin(math.MaxInt32-len(rows))) //nolint:gosec // ids are not secrets
 		for _, i := range wanted {
 			a.pins[i] = first + pin(i)
-			a.places[a.pins[i]] = rows[i]
 			place := &api.DeveloperMetadataLocation{DimensionRange: dimension(a.Known.ID, "ROWS", rows[i], 1)}
 			requests = append(requests, createMetadata(int64(a.pins[i]), pinKey, a.tag, place))
 		}

@@ -22,10 +22,10 @@ const (
 	writing
 )
 
-// spread lets a quarter of a minute's requests go at once, and spaces the rest so that no
-// span of 60 s holds more than it may.
-func spread(perMinute int) *rate.Limiter {
-	burst := max(1, perMinute/4)
+// spread lets a part of a minute's requests go at once, and spaces the rest so that no
+// span of 60 s holds more than it may. So the smaller the part, the more go in the long run.
+func spread(perMinute, parts int) *rate.Limiter {
+	burst := max(1, perMinute/parts)
 	return rate.NewLimiter(rate.Limit(perMinute-burst-1)/60, burst)
 }
 

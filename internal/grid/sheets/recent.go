@@ -34,7 +34,7 @@ type coverage struct {
 func cover(batch grid.Batch, written []int) coverage {
 	rows := batch.Known.From(batch.Header + 1)
 	switch {
-	case batch.Known.Height <= grid.SmallRows && grid.Weight(batch.Known.Rows) <= smallTabBytes:
+	case readWhole(batch.Known):
 		return coverage{whole: true}
 	case batch.Known.Height > guardedHeight || len(rows) > guardedRows:
 		return coverage{}
@@ -48,6 +48,10 @@ func cover(batch grid.Batch, written []int) coverage {
 		return coverage{}
 	}
 	return c
+}
+
+func readWhole(known *grid.Grid) bool {
+	return known.Height <= grid.SmallRows && grid.Weight(known.Rows) <= smallTabBytes
 }
 
 func weigh(rows []grid.Row, columns []int) (weight int) {

@@ -3,6 +3,7 @@ package writeback
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/ledger"
@@ -136,7 +137,11 @@ func (w *runWriter) apply(ctx context.Context, run *ledger.Run, batch grid.Batch
 	}
 	ctx, cancel := w.session.whileWritesFit(ctx)
 	defer cancel()
+	began := time.Now()
 	applied, err := w.session.book.Apply(ctx, batch)
+	if err == nil {
+		w.cache.writeTook = time.Since(began)
+	}
 	for _, note := range applied.Notes {
 		if !slices.ContainsFunc(w.cache.notes, func(known words.Message) bool { return known.Error() == note.Error() }) {
 			w.cache.notes = append(w.cache.notes, note)

@@ -31,7 +31,8 @@ type runCache struct {
 
 	polledAt, askedAt, wroteAt time.Time // the latest review of all tickets, request for a top-up, and write
 	writes                     int
-	rereads                    int // readings in a row that people's edits have invalidated
+	writeTook                  time.Duration // the latest batch, with its waits for quota
+	rereads                    int           // readings in a row that people's edits have invalidated
 }
 
 func newRunCache(run *ledger.Run) runCache {

@@ -14,6 +14,9 @@ const (
 	// so that a long run leaves some of the Sheets quota to its neighbours.
 	firstGap   = 750 * time.Millisecond
 	longestGap = 10 * time.Second
+	// A write that takes this long has waited for quota, which other runs need too. The next waits for more answers.
+	slowWrite = 4 * time.Second
+	sharedGap = 30 * time.Second
 )
 
 // writeDue reports whether to write a batch now, rather than let more answers gather.
@@ -28,6 +31,9 @@ func (c *runCache) writeDue(run *ledger.Run, now time.Time) bool {
 		if answer.urgent {
 			return true
 		}
+	}
+	if c.writeTook > slowWrite {
+		return len(c.unwritten) > 0 && (c.progress.Written == 0 || now.Sub(c.wroteAt) >= sharedGap)
 	}
 	unmarked := !run.Pass.Cut && slices.ContainsFunc(run.Tickets, func(t ledger.Ticket) bool { return !c.queued[t.Serial] })
 	return (len(c.unwritten) > 0 || unmarked) && now.Sub(c.wroteAt) >= min(longestGap, firstGap*time.Duration(1+c.writes))

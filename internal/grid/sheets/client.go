@@ -49,6 +49,7 @@ type Client struct {
 	config  Config
 	service *api.SpreadsheetsService
 	reads   window
+	evenly  *rate.Limiter // of reads
 	writes  *rate.Limiter
 	health  *health
 
@@ -67,14 +68,15 @@ func New(ctx context.Context, config Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set up the Sheets client: %w", err)
 	}
-	writeParts := 4
-	if config.Shared {
-		writeParts = 7
-	}
-	return &Client{
+	writes := cmp.Or(config.Writes, AccountQuota)
+	c := &Client{
 		config: config, service: service.Spreadsheets, requests: map[string]int{}, shares: map[string]*share{}, health: newHealth(),
-		reads: make(window, config.Reads), writes: spread(cmp.Or(config.Writes, AccountQuota), writeParts),
-	}, nil
+		reads: make(window, config.Reads), evenly: rate.NewLimiter(rate.Inf, 0), writes: spread(writes, 4),
+	}
+	if config.Shared { // many runs would spend a minute's quota at once, and then all wait
+		c.evenly, c.writes = rate.NewLimiter(rate.Limit(config.Reads)/60, max(1, config.Reads/3)), spread(writes, 7)
+	}
+	return c, nil
 }
 
 // Open returns a book for one spreadsheet. It makes no request.

@@ -97,7 +97,10 @@ func (b *book) awaitRead(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := b.reads.take(ctx); err != nil {
+	if err = b.evenly.Wait(ctx); err == nil {
+		err = b.reads.take(ctx)
+	}
+	if err != nil {
 		giveBack()
 		return err
 	}

@@ -110,7 +110,7 @@ func (w *runWriter) findNeeds(ctx context.Context, run *ledger.Run) (*passPlan, 
 	rows := c.view.grid.Rows
 	plan := &passPlan{needs: ledger.Needs{Picked: map[string]int{}, PageRows: grid.PageRows(rows, len(rows)), Findings: c.view.Findings()}, cutoff: grid.End}
 	allowance, limited := run.Allowance(c.progress.Written)
-	for wanted := range slices.Chunk(c.view.wanted, lookupsAtOnce) {
+	for _, wanted := range c.view.wanted {
 		if plan.cutoff < grid.End {
 			wanted = slices.DeleteFunc(slices.Clone(wanted), func(want wantedRow) bool { return want.pickID == "" })
 		}

@@ -36,8 +36,10 @@ func (w *runWriter) loadTab(ctx context.Context, run *ledger.Run) error {
 		return err
 	}
 	v.index(run.Scope())
-	for _, want := range v.wanted {
-		w.cache.drift.Observe(v.Layout, v.grid.Row(want.row))
+	for _, chunk := range v.wanted {
+		for _, want := range chunk {
+			w.cache.drift.Observe(v.Layout, v.grid.Row(want.row))
+		}
 	}
 	w.cache.view = v
 	return nil

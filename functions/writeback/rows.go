@@ -42,13 +42,13 @@ func (c *runCache) rowsToWrite(run *ledger.Run) (rows []int) {
 // rowsFor returns where the rows that want a key should be. Under a limit,
 // rows beyond it get nothing just because they repeat one within it.
 func (c *runCache) rowsFor(run *ledger.Run, key table.AnswerKey, seenAt int) []int {
-	rows := c.view.rows[key]
+	rows := c.view.byKey.rows(key)
 	if _, limited := run.Allowance(0); limited {
 		within, _ := slices.BinarySearch(rows, run.Pass.End)
 		rows = rows[:min(len(rows), max(within, 1))]
 	}
 	if seenAt >= 0 && !slices.Contains(rows, seenAt) {
-		return append(slices.Clone(rows), seenAt)
+		return append(rows, seenAt)
 	}
 	return rows
 }
@@ -84,7 +84,7 @@ func (c *runCache) dropWritten(run *ledger.Run) (strays, placed int) {
 			strays++
 		}
 		delete(c.unwritten, key)
-		delete(v.rows, key)
+		v.byKey.drop(key)
 	}
 	if lost {
 		c.view = nil

@@ -30,8 +30,8 @@ type view struct {
 
 	pending, untried bool // as in [table.Verdict], of some row in scope
 
-	wanted []wantedRow               // the rows that needed an answer when it was read, ascending
-	rows   map[table.AnswerKey][]int // the same, by key
+	wanted [][]wantedRow // the rows that needed an answer when it was read, ascending, in chunks that are looked up at once
+	byKey  keyIndex      // the same
 }
 
 type wantedRow struct {
@@ -44,7 +44,6 @@ type wantedRow struct {
 
 // index finds the rows that need an answer.
 func (v *view) index(scope table.Scope) {
-	v.rows = map[table.AnswerKey][]int{}
 	for _, verdict := range v.unadded {
 		v.pending, v.untried = v.pending || verdict.Pending, v.untried || verdict.Untried
 	}
@@ -59,8 +58,12 @@ func (v *view) index(scope table.Scope) {
 		if verdict.Picked {
 			w.pickID = verdict.ID
 		}
-		v.wanted, v.rows[w.key] = append(v.wanted, w), append(v.rows[w.key], w.row)
+		if len(v.wanted) == 0 || len(v.wanted[len(v.wanted)-1]) == lookupsAtOnce {
+			v.wanted = append(v.wanted, make([]wantedRow, 0, min(lookupsAtOnce, len(v.grid.Rows))))
+		}
+		v.wanted[len(v.wanted)-1] = append(v.wanted[len(v.wanted)-1], w)
 	}
+	v.byKey = newKeyIndex(v.wanted)
 }
 
 func (v *view) batch(rows []int, edit func(grid.Row) []grid.Change) grid.Batch {

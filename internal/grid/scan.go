@@ -72,7 +72,12 @@ func scan(ctx context.Context, r Reader, tab Tab, toTheEnd bool) (*Grid, bool, e
 // extend adds the part of a page that lies in area, which is below all that g holds.
 func (g *Grid) extend(page *Grid, area Area) {
 	g.Title, g.Height, g.Width, g.Lists = page.Title, page.Height, page.Width, page.Lists
-	g.Rows = append(g.Rows, page.From(area.Top)...)
+	if len(g.Rows) > g.Height/10 { // it is not mostly blank, and growing bit by bit would hold the rows twice
+		g.Rows = slices.Grow(g.Rows, max(0, g.Height-area.Top))
+	}
+	for _, row := range page.From(area.Top) {
+		g.Rows = append(g.Rows, row.Packed())
+	}
 	for _, merge := range page.Merges {
 		if area.Contains(merge.Top, merge.Left) {
 			g.Merges = append(g.Merges, merge)

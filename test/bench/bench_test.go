@@ -48,6 +48,12 @@ func TestScenariosRun(t *testing.T) {
 			}
 			return runBinary(t, 3)
 		}, 0, "0; 0"},
+		{"csv", func(t *testing.T) []figure {
+			if testing.Short() {
+				t.Skip("builds rowcall and runs it on the real clock")
+			}
+			return holdCSV(t, 5, 2)
+		}, 1, " MB"},
 		{"photos", func(t *testing.T) []figure {
 			if testing.Short() {
 				t.Skip("builds rowcall and runs it on the real clock")

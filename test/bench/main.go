@@ -65,6 +65,7 @@ func newBench() *bench {
 	}
 	b.add("loop", func(t *testing.T) []figure { return outrunLoop(t, 3000) })
 	b.addAlone("binary", func(t *testing.T) []figure { return runBinary(t, 100_000) })
+	b.addAlone("csv", func(t *testing.T) []figure { return holdCSV(t, 1_000_000, 50_000) })
 	b.addAlone("photos", func(t *testing.T) []figure { return readPhotos(t, 2000) })
 	b.addAlone("million", func(t *testing.T) []figure { return scaleUp(t, 100_000) })
 	b.add("newrow", func(t *testing.T) []figure { return besideLargeRun(t, 100_000, quota{calls: 4000}) })

@@ -110,7 +110,7 @@ func (a *application) writeSome(ctx context.Context) error {
 	} else if !a.result.Moved {
 		for _, p := range a.pins[1:] {
 			row, _ := now.pinned(p)
-			a.Known.Put(row)
+			a.Known.Put(row.Packed())
 		}
 	}
 	if len(writes) > 0 {

@@ -54,7 +54,7 @@ func (a *application) writeAndCheck(ctx context.Context, at *attempt) error {
 		row := w.before.With(w.changes)
 		a.result.Written = append(a.result.Written, row)
 		if !a.result.Moved {
-			a.Known.Put(row)
+			a.Known.Put(row.Packed())
 		}
 	}
 	switch {

@@ -99,7 +99,6 @@ func (f *Function) topUpOnce(ctx context.Context, run *ledger.Run, p *page, now 
 	jobs := make([]queue.RowJob, len(tickets))
 	for i, t := range tickets {
 		jobs[i] = queue.NewRowJob(run, t, s.requests[t.Key], rate)
-		jobs[i].Wakes = next.Pass.Onward()
 	}
 	progressed = len(jobs) > 0 || next.Pass.Cursor > run.Pass.Cursor || len(next.Pass.Again) < len(run.Pass.Again)
 	err = f.Queue.Rows(ctx, jobs)

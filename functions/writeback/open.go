@@ -27,6 +27,11 @@ func (w *runWriter) openPass(ctx context.Context, run *ledger.Run, plan *passPla
 	}); err != nil {
 		return err
 	}
+	for id, row := range plan.needs.Picked { // which the plan has only just read
+		pick := run.Picks[id]
+		pick.Row = row
+		w.cache.picks[id] = pick
+	}
 	w.cache.view.wanted = nil // the view lasts the whole pass, and only a plan needs these
 	w.askForTopUp(ctx)
 	w.cache.wroteAt, w.next = time.Now(), time.Now().Add(shortestPause)

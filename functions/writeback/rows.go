@@ -32,7 +32,7 @@ func (c *runCache) rowsToWrite(run *ledger.Run) (rows []int) {
 	rows = append(first, rows...)
 	for _, t := range run.Tickets {
 		if !c.queued[t.Serial] && !run.Pass.Cut && len(rows) < ledger.BatchRows {
-			waiting := c.rowsFor(run, t.Key, t.Row)
+			waiting := slices.DeleteFunc(slices.Clone(c.rowsFor(run, t.Key, t.Row)), func(row int) bool { return c.view.IsQueued(c.view.grid.Row(row)) })
 			rows, c.queued[t.Serial] = append(rows, waiting[:min(len(waiting), ledger.BatchRows-len(rows))]...), true
 		}
 	}
@@ -55,7 +55,8 @@ func (c *runCache) rowsFor(run *ledger.Run, key table.AnswerKey, seenAt int) []i
 
 // visitPicks notes the picks among the rows just written, and returns those that need nothing more.
 func (c *runCache) visitPicks(run *ledger.Run, rows []int) (served map[string]ledger.ServedPick) {
-	c.picks, served = run.Picks, map[string]ledger.ServedPick{}
+	c.picks, served = map[string]table.Pick{}, map[string]ledger.ServedPick{}
+	maps.Copy(c.picks, run.Picks)
 	if len(run.Picks) == 0 {
 		return nil
 	}

@@ -20,12 +20,15 @@ type RowJob struct {
 	Rate    price.Rate   `json:"rate"`
 	Flex    bool         `json:"flex,omitempty"`
 	Access  media.Access `json:"access,omitzero"`
-	Wakes   bool         `json:"wakes,omitempty"` // more rows are to come, and writeback may be resting
+	Wakes   bool         `json:"wakes,omitempty"` // its run is writeback's, which may be resting
 }
 
 // NewRowJob returns the row job for one of a run's tickets.
 func NewRowJob(run *ledger.Run, t ledger.Ticket, request job.Request, rate price.Rate) RowJob {
-	return RowJob{Ref: run.Ref, Claim: run.Claim(t), Request: request, Rate: rate, Flex: run.Spec.Job.Tier == job.Flex, Access: run.Spec.Job.Access()}
+	return RowJob{
+		Ref: run.Ref, Claim: run.Claim(t), Request: request, Rate: rate, Flex: run.Spec.Job.Tier == job.Flex, Access: run.Spec.Job.Access(),
+		Wakes: !run.IsTry(),
+	}
 }
 
 // A Publisher sends messages, and returns once they are on their way.

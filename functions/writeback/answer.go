@@ -20,6 +20,7 @@ type answer struct {
 	table.Outcome
 	row    int // where ingest saw a row that wanted it; -1 once the tab has been read since
 	urgent bool
+	later  bool // it is left for the next write
 	placed bool // in at least one row
 }
 

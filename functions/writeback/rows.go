@@ -17,13 +17,22 @@ func (c *runCache) newPicks(run *ledger.Run) (rows []int) {
 	return rows
 }
 
+// holdBack leaves for the next write the lowest answers, if they would only begin another batch and more are to come.
+func (c *runCache) holdBack(run *ledger.Run) {
+	answers := slices.SortedFunc(maps.Values(c.unwritten), func(a, b *answer) int { return a.row - b.row })
+	whole := len(answers) - len(answers)%ledger.BatchRows
+	for i, answer := range answers {
+		answer.later = whole > 0 && i >= whole && !answer.urgent && !run.PassOver()
+	}
+}
+
 // rowsToWrite returns picks first, then answers, then rows to mark as queued, which get one chance.
 func (c *runCache) rowsToWrite(run *ledger.Run) (rows []int) {
 	first := c.newPicks(run)
 	for key, answer := range c.unwritten {
 		if answer.urgent {
 			first = append(first, c.rowsFor(run, key, answer.row)...)
-		} else {
+		} else if !answer.later {
 			rows = append(rows, c.rowsFor(run, key, answer.row)...)
 		}
 	}
@@ -73,6 +82,9 @@ func (c *runCache) visitPicks(run *ledger.Run, rows []int) (served map[string]le
 func (c *runCache) dropWritten(run *ledger.Run) (strays, placed int) {
 	v, lost := c.view, false
 	for key, answer := range c.unwritten {
+		if answer.later {
+			continue
+		}
 		rows := c.rowsFor(run, key, answer.row)
 		elsewhere := func(row int) bool { return v.Judge(v.grid.Row(row), run.Scope()).Key != key }
 		if answer.row >= 0 && slices.ContainsFunc(rows, elsewhere) {

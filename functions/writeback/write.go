@@ -16,7 +16,7 @@ const (
 	longestGap = 10 * time.Second
 	// A write that takes this long has waited for quota, which other runs need too. The next waits for more answers.
 	slowWrite = 4 * time.Second
-	sharedGap = 30 * time.Second
+	sharedGap = 40 * time.Second
 )
 
 // writeDue reports whether to write a batch now, rather than let more answers gather.
@@ -33,7 +33,7 @@ func (c *runCache) writeDue(run *ledger.Run, now time.Time) bool {
 		}
 	}
 	if c.writeTook > slowWrite {
-		return len(c.unwritten) > 0 && (c.progress.Written == 0 || now.Sub(c.wroteAt) >= sharedGap)
+		return len(c.unwritten) > 0 && (c.progress.Written == 0 || now.Sub(c.wroteAt)+c.writeTook >= sharedGap)
 	}
 	unmarked := !run.Pass.Cut && slices.ContainsFunc(run.Tickets, func(t ledger.Ticket) bool { return !c.queued[t.Serial] })
 	return (len(c.unwritten) > 0 || unmarked) && now.Sub(c.wroteAt) >= min(longestGap, firstGap*time.Duration(1+c.writes))
@@ -50,6 +50,7 @@ func (w *runWriter) write(ctx context.Context, t *turn) error {
 		if err != nil {
 			return err
 		}
+		c.holdBack(run)
 		visited = slices.DeleteFunc(c.rowsToWrite(run), func(row int) bool { return row < c.view.First || row >= height })
 		rows = c.withoutWritten(run, visited)
 	}

@@ -19,6 +19,7 @@ type runCache struct {
 	accepted int // rows
 	items    itemProgress
 	probed   bool // a write has worked
+	heldUp   bool // most tickets were waiting for the model when all were last reviewed
 	access   sheetAccess
 	notes    []words.Message
 	drift    table.Drift

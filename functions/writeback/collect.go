@@ -48,12 +48,12 @@ func (w *runWriter) askForTopUp(ctx context.Context) {
 
 // pollInterval grows with the time that the window has been waiting, so that quick answers
 // are seen quickly and slow ones cost few reads of the ledger.
-func pollInterval(run *ledger.Run, askedAt, now time.Time) time.Duration {
-	waited := time.Since(askedAt)
+func (c *runCache) pollInterval(run *ledger.Run, now time.Time) time.Duration {
+	waited := time.Since(c.askedAt)
 	if len(run.Tickets) > 0 {
 		waited = now.Sub(run.Tickets[0].Expires) + ledger.TicketLife(run.Spec.Job)
 	}
-	if len(run.Tickets) <= 8 || run.Pass.Cut || !run.Pass.Pending() && waited < ledger.TicketTTL { // the end is near, and someone waits for it
+	if len(run.Tickets) <= 8 || run.Pass.Cut || !run.Pass.Pending() && waited < ledger.TicketTTL && !c.heldUp { // the end is near, and someone waits for it
 		return max(shortestPause, min(waited/4, longestPause))
 	}
 	return max(shortestPause, min(waited/4, longestPoll))
@@ -62,12 +62,13 @@ func pollInterval(run *ledger.Run, askedAt, now time.Time) time.Duration {
 // review looks at the picks' tickets, and at the others if it is time to.
 func (w *runWriter) review(ctx context.Context, run *ledger.Run, now time.Time) ([]ledger.Review, error) {
 	tickets := slices.Clone(run.Tickets)
-	if time.Since(w.cache.polledAt) < pollInterval(run, w.cache.askedAt, now) {
-		tickets = slices.DeleteFunc(tickets, func(t ledger.Ticket) bool { return !t.Urgent })
-	} else {
-		w.cache.polledAt = time.Now()
+	if time.Since(w.cache.polledAt) < w.cache.pollInterval(run, now) {
+		return w.fn.Ledger.Review(ctx, run, slices.DeleteFunc(tickets, func(t ledger.Ticket) bool { return !t.Urgent }))
 	}
-	return w.fn.Ledger.Review(ctx, run, tickets)
+	w.cache.polledAt = time.Now()
+	reviews, err := w.fn.Ledger.Review(ctx, run, tickets)
+	w.cache.heldUp = mostlyWaiting(reviews)
+	return reviews, err
 }
 
 // retire keeps the outcomes of finished tickets, closes those tickets, and fits the window to the pace.

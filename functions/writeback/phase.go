@@ -56,7 +56,7 @@ func (w *runWriter) step(ctx context.Context) (done bool, err error) {
 			return false, err
 		}
 	}
-	w.cache.latest, w.next = run, time.Now().Add(min(longestPause, pollInterval(run, w.cache.askedAt, now)))
+	w.cache.latest, w.next = run, time.Now().Add(min(longestPause, w.cache.pollInterval(run, now)))
 
 	t := &turn{run: run}
 	for p := collectPhase; p != turnOver; p = nextPhase(p, t, &w.cache, time.Now()) {

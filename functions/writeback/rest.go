@@ -13,16 +13,16 @@ const restAfter = time.Minute
 // mayRest reports whether the model's quota sets a run's pace, so that nothing is to be done until process has worked
 // through more of the window. Process says when. It takes the reviews of this turn, since a wake before them has been used up.
 func mayRest(run *ledger.Run, reviews []ledger.Review, now time.Time) bool {
-	if run.State != ledger.Running || !run.Pass.Pending() || len(run.Picks) > 0 || now.Sub(run.Started) < restAfter {
-		return false
-	}
-	waiting := 0
+	return run.State == ledger.Running && run.Pass.Pending() && len(run.Picks) == 0 && now.Sub(run.Started) >= restAfter && mostlyWaiting(reviews)
+}
+
+// mostlyWaiting reports whether enough tickets are waiting for process to wake writeback, and more than are being called for.
+func mostlyWaiting(reviews []ledger.Review) bool {
+	var phases [ledger.Finished + 1]int
 	for _, review := range reviews {
-		if review.Phase == ledger.Waiting {
-			waiting++
-		}
+		phases[review.Phase]++
 	}
-	return waiting >= ledger.FewestToWake && 2*waiting > len(run.Tickets)
+	return phases[ledger.Waiting] >= ledger.FewestToWake && phases[ledger.Waiting] > phases[ledger.Calling]
 }
 
 // rest leaves a run until the next wake, since a deployed function is billed while it waits.

@@ -62,7 +62,8 @@ func (w *Window) fitted(reviews []Review, now time.Time) (size, calling int) {
 	}
 	started := max(results, results+calling-w.Calling)
 	perSecond := float64(started) / max(now.Sub(w.Resized), time.Second/4).Seconds()
-	need := 2*calling + max(results, int(perSecond*windowSupply.Seconds()))
+	supply := min(int(perSecond*windowSupply.Seconds()), windowGrowth*(results+calling)) // a burst may be all that a quota allows
+	need := 2*calling + max(results, supply)
 	if idle == 0 { // process took all there was, so its pace says only that it could take more
 		need = max(need, 4*(results+calling))
 	}

@@ -235,7 +235,7 @@ variable "prices" {
 }
 
 variable "process_instances" {
-  description = "The most instances of process. One finds Gemini's limit soonest; each holds 800 row jobs."
+  description = "The most instances of process. One finds Gemini's limit soonest; each holds 4,000 row jobs."
   type        = number
   default     = 1
   nullable    = false

@@ -79,6 +79,7 @@ func TestATriggerBringsAChangedListToTheRun(t *testing.T) {
 	whenDeployed(t, 400, func(d *deployed) {
 		topics := d.useTopics(fromTopics, 1)
 		d.overTheWire(once)
+		d.Gemini.SetLimits(geminisim.Limits{RequestsPerMinute: 200}) // or every call would have left by then
 		d.AtCall(10, func() {
 			topics.Set(1, 0, "renamed")
 			d.ok("/run", "")

@@ -3,14 +3,37 @@ package writeback
 import (
 	"testing"
 	"time"
+
+	"github.com/rowcall/rowcall/internal/ledger"
+	"github.com/rowcall/rowcall/internal/table"
 )
 
 func TestAnswersGatherForLongerAfterAWriteThatWaitedForQuota(t *testing.T) {
-	for took, want := range map[time.Duration]time.Duration{
-		2 * time.Second: longestGap, 20 * time.Second: 30 * time.Second, 5 * time.Minute: time.Minute,
-	} {
-		if got := (&runCache{writes: 20, writeTook: took}).gap(); got != want {
-			t.Errorf("after a write of %v the gap is %v, want %v", took, got, want)
+	now, run := time.Now(), &ledger.Run{Tickets: []ledger.Ticket{{}}}
+	for took, want := range map[time.Duration]bool{2 * time.Second: true, 20 * time.Second: false, time.Minute: true} {
+		c := newRunCache(run)
+		c.unwritten[table.AnswerKey{}], c.progress.Written, c.writes, c.writeTook, c.wroteAt = &answer{}, 1, 20, took, now.Add(-longestGap)
+		if got := c.writeDue(run, now); got != want {
+			t.Errorf("%v after a write of %v, the next is due: %t", longestGap, took, got)
+		}
+	}
+}
+
+func TestAnswersThatWouldOnlyBeginABatchWaitUnlessThePassIsOver(t *testing.T) {
+	for _, tt := range []struct{ answers, tickets, want int }{{10, 1, 0}, {ledger.BatchRows + 10, 1, 10}, {ledger.BatchRows + 10, 0, 0}} {
+		run := &ledger.Run{Tickets: make([]ledger.Ticket, tt.tickets)}
+		c, later := newRunCache(run), 0
+		for row := range tt.answers {
+			c.unwritten[table.AnswerKey{Generation: row}] = &answer{row: row}
+		}
+		c.holdBack(run)
+		for _, answer := range c.unwritten {
+			if answer.later {
+				later++
+			}
+		}
+		if later != tt.want {
+			t.Errorf("%+v: %d wait", tt, later)
 		}
 	}
 }

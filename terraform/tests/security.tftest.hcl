@@ -58,7 +58,11 @@ run "sheets_and_gemini_are_kept_apart" {
   }
   assert {
     condition     = alltrue([for grant in google_pubsub_topic_iam_member.publisher : grant.member == "serviceAccount:sheets@demo.invalid"])
-    error_message = "Only ingest and writeback may publish."
+    error_message = "Only ingest and writeback may publish to every topic."
+  }
+  assert {
+    condition     = google_pubsub_topic_iam_member.waker.member == "serviceAccount:gemini@demo.invalid" && google_pubsub_topic_iam_member.waker.topic == "rowcall-wake"
+    error_message = "Process may only wake writeback."
   }
 }
 

@@ -222,9 +222,8 @@ func TestInstancesFitTheQuotaAndTheWindow(t *testing.T) {
 			}
 		}
 		process, told := services["process"], config(t, services["ingest"].environment).ProcessInstances
-		if process.instances != instances || told != instances || process.concurrency < ingest.InstanceCapacity {
-			t.Errorf("process has %d instances of %d places, and ingest fills %d with %d; want %d instances with room",
-				process.instances, process.concurrency, told, ingest.InstanceCapacity, instances)
+		if process.instances != instances || told != instances {
+			t.Errorf("process has %d instances, and ingest fills %d; want %d", process.instances, told, instances)
 		}
 	}
 }

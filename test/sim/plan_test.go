@@ -45,6 +45,7 @@ const (
 	undone      event = "outcome: a displaced write was undone"
 	wasAccepted event = "outcome: a stale answer was accepted"
 	wasAddedTo  event = "outcome: a row got its cells from two calls"
+	rested      event = "outcome: writeback rested"
 	completed   event = "outcome: every job completed"
 )
 
@@ -80,6 +81,7 @@ type plan struct {
 	maxSession time.Duration // writeback's, if not the usual
 	budget     int           // about how many calls a run can afford; 0 for plenty
 	daily      int           // the same, for a day
+	quota      int           // of calls a minute; 0 for none
 	storm      time.Duration // how long there is trouble
 
 	// Each history has only some kinds of trouble, so that the rare ones are not drowned out.
@@ -123,6 +125,9 @@ func newPlan(r *rand.Rand) plan {
 		p.told = grid.SmallRows + 1
 	}
 	p.doubt(r)
+	if !p.laptop && oneIn(30) { // long enough for writeback to rest while there is trouble
+		p.rows, p.quota, p.storm = 36, 10, 2*time.Minute
+	}
 	return p
 }
 
@@ -149,6 +154,6 @@ func (p plan) byNumber() bool {
 }
 
 func (p plan) String() string {
-	return fmt.Sprintf("laptop %t, large tab %t, told %d, %d rows, %d jobs, %+v, translated %t, lock %q, checkboxes %t, typed %t, max session %v, budget %d, daily %d, storm %v, allowing %q",
-		p.laptop, p.large, p.told, p.rows, p.jobCount, p.beliefs, p.translated, p.lock, p.checkboxes, p.typed, p.maxSession, p.budget, p.daily, p.storm, slices.Sorted(maps.Keys(p.allowed)))
+	return fmt.Sprintf("laptop %t, large tab %t, told %d, %d rows, %d jobs, %+v, translated %t, lock %q, checkboxes %t, typed %t, max session %v, budget %d, daily %d, quota %d, storm %v, allowing %q",
+		p.laptop, p.large, p.told, p.rows, p.jobCount, p.beliefs, p.translated, p.lock, p.checkboxes, p.typed, p.maxSession, p.budget, p.daily, p.quota, p.storm, slices.Sorted(maps.Keys(p.allowed)))
 }

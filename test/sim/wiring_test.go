@@ -88,7 +88,8 @@ func (d *deployment) instance(function string) *instance {
 		in.ingest = wired.NewIngest(p.sheetsClient(cloud.IngestReads, true), publisher{d, p})
 		in.push = queue.Push(d.Log, in.ingest.TopUp)
 	case "writeback":
-		back := wired.NewWriteback(p.sheetsClient(sheets.AccountQuota-cloud.IngestReads, true), publisher{d, p})
+		// A session of seconds could not wait for its share of the reads, as one of minutes can.
+		back := wired.NewWriteback(p.sheetsClient(sheets.AccountQuota-cloud.IngestReads, d.maxSession == 0), publisher{d, p})
 		back.Open, back.MaxSession = p.watched(back.Open), cmp.Or(d.maxSession, back.MaxSession)
 		in.push = queue.Push(d.Log, back.Handle)
 	default:
@@ -122,6 +123,9 @@ func (d *deployment) cancel(j *simJob) {
 }
 
 func (d *deployment) tend() {
+	if run := d.run(d.jobs[0]); d.quota > 0 && d.maxSession == 0 && run.Active() && !run.Attended && !run.Writer.IsZero() {
+		d.happened[rested] = true
+	}
 	if time.Since(d.swept) >= time.Minute {
 		in := d.instance("ingest")
 		d.swept = time.Now()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/internal/api"
+	"github.com/rowcall/rowcall/internal/standin/geminisim"
 	"github.com/rowcall/rowcall/internal/standin/rig"
 )
 
@@ -59,6 +60,7 @@ func newWorld(seed uint64) *world {
 	w.setUpJobs()
 	w.setUpSheet()
 	w.setUpGemini()
+	w.Gemini.SetLimits(geminisim.Limits{RequestsPerMinute: w.quota})
 	if w.laptop {
 		w.wiring = &laptop{world: w, interrupts: map[*simJob]func(){}}
 	} else {

@@ -49,7 +49,7 @@ type Client struct {
 	config  Config
 	service *api.SpreadsheetsService
 	reads   window
-	evenly  *rate.Limiter // of reads
+	evenly  *rate.Limiter // of reads, while many spreadsheets share them
 	writes  *rate.Limiter
 	health  *health
 
@@ -71,10 +71,10 @@ func New(ctx context.Context, config Config) (*Client, error) {
 	writes := cmp.Or(config.Writes, AccountQuota)
 	c := &Client{
 		config: config, service: service.Spreadsheets, requests: map[string]int{}, shares: map[string]*share{}, health: newHealth(),
-		reads: make(window, config.Reads), evenly: rate.NewLimiter(rate.Inf, 0), writes: spread(writes, 4),
+		reads: make(window, config.Reads), evenly: rate.NewLimiter(rate.Limit(config.Reads)/60, max(1, config.Reads/3)), writes: spread(writes, 4),
 	}
-	if config.Shared { // many runs would spend a minute's quota at once, and then all wait
-		c.evenly, c.writes = rate.NewLimiter(rate.Limit(config.Reads)/60, max(1, config.Reads/3)), spread(writes, 7)
+	if config.Shared {
+		c.writes = spread(writes, 7)
 	}
 	return c, nil
 }

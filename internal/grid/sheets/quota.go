@@ -15,6 +15,8 @@ const AccountQuota = 60
 // quotaSpan is how long a read counts against the quota: a minute, from an arrival that may be a little late.
 const quotaSpan = 61 * time.Second
 
+const fewSpreadsheets = 3
+
 type access int
 
 const (
@@ -76,6 +78,13 @@ func (c *Client) takeShare(ctx context.Context, spreadsheet string) (giveBack fu
 	return func() { <-s.window; leave() }, nil
 }
 
+// crowded reports whether so many spreadsheets are reading that they would spend a minute's quota at once, and then all wait.
+func (c *Client) crowded() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.shares) > fewSpreadsheets
+}
+
 func (b *book) awaitQuota(ctx context.Context, kind access) error {
 	ctx, stop := b.watched(ctx)
 	defer stop()
@@ -97,7 +106,10 @@ func (b *book) awaitRead(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = b.evenly.Wait(ctx); err == nil {
+	if b.crowded() {
+		err = b.evenly.Wait(ctx)
+	}
+	if err == nil {
 		err = b.reads.take(ctx)
 	}
 	if err != nil {

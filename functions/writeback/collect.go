@@ -17,6 +17,9 @@ const (
 
 // collect retires finished tickets, and has ingest fill their places.
 func (w *runWriter) collect(ctx context.Context, t *turn, now time.Time) error {
+	if w.cache.writes == 0 && len(t.run.Tickets)+len(w.cache.unwritten) == 0 { // the first gap is counted from the first tickets
+		w.cache.wroteAt = time.Now()
+	}
 	reviews, err := w.review(ctx, t.run, now)
 	if err != nil {
 		return err

@@ -27,6 +27,9 @@ func (c *runCache) writeDue(run *ledger.Run, now time.Time) bool {
 	if len(c.unwritten) >= ledger.BatchRows || run.PassOver() || len(c.newPicks(run)) > 0 {
 		return true
 	}
+	if left := len(run.Tickets); !run.Pass.Pending() && left <= ledger.BatchRows && left+len(c.unwritten) > ledger.BatchRows {
+		return true // so that one last batch can hold the rest
+	}
 	for _, answer := range c.unwritten {
 		if answer.urgent {
 			return true

@@ -15,7 +15,7 @@ const (
 	// firstWindow is also the least. Any smaller, and the slowest instance of process
 	// could come to hold every ticket while the others sit idle.
 	firstWindow  = 64
-	windowGrowth = 8
+	windowGrowth = 16
 	// windowSupply is how much work the window holds: enough that process never runs dry
 	// while writeback is busy or rests, and little enough that tickets do not expire in line.
 	windowSupply = 30 * time.Second

@@ -61,9 +61,6 @@ func (a *application) run(ctx context.Context) error {
 		rows = append(rows, index)
 		a.expect(a.Edit(a.Known.Row(index)))
 	}
-	if pinned := a.reusable.leading(a.Known, rows); len(a.Rows) >= room && len(a.Rows)-pinned < room-1 {
-		rows = rows[:pinned] // the rest fit the second batch, which there must be anyway
-	}
 	set, err := a.pinRows(ctx, rows, room)
 	for a.result.Taken < len(rows)-1 && !a.result.Moved && err == nil {
 		err = a.retry(ctx, func() error { return a.writeSome(ctx) })

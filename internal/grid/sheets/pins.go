@@ -54,12 +54,8 @@ type pinSet struct {
 	byRow map[int]pin
 }
 
-// leading returns how many of the first rows have a pin in the set.
-func (s pinSet) leading(known *grid.Grid, rows []int) (n int) {
-	for s.known == known && n < len(rows) && s.byRow[rows[n]] != 0 {
-		n++
-	}
-	return n
+func (s pinSet) has(known *grid.Grid, rows []int) bool {
+	return s.known == known && !slices.ContainsFunc(rows, func(row int) bool { return s.byRow[row] == 0 })
 }
 
 func newTag() string { return cryptorand.Text()[:3] }
@@ -68,7 +64,7 @@ func newTag() string { return cryptorand.Text()[:3] }
 // is read whole anyway costs no more to read with further pins, so there it pins ahead.
 func (a *application) pinRows(ctx context.Context, rows []int, room int) (_ pinSet, err error) {
 	set, whole := a.reusable, readWhole(a.Known)
-	if a.reusable = (pinSet{}); set.leading(a.Known, rows) < len(rows) || !whole && len(set.byRow) > 2*len(rows) {
+	if a.reusable = (pinSet{}); !set.has(a.Known, rows) || !whole && len(set.byRow) > 2*len(rows) {
 		all := slices.Clone(rows)
 		if below := a.Known.From(slices.Max(rows) + 1); whole {
 			for _, row := range below[:max(0, min(len(below), a.Ahead, room-len(rows)))] {

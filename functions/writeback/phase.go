@@ -39,7 +39,7 @@ func nextPhase(done phase, t *turn, c *runCache, now time.Time) phase {
 		return closePhase
 	case done == writePhase && t.plan != nil:
 		return openPhase
-	case done != restPhase && t.idle && c.view != nil:
+	case done != restPhase && t.idle && c.view != nil && c.writeTook <= slowWrite: // or other runs keep the instance busy anyway
 		return restPhase
 	}
 	return turnOver

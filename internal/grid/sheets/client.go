@@ -71,7 +71,7 @@ func New(ctx context.Context, config Config) (*Client, error) {
 	writes := cmp.Or(config.Writes, AccountQuota)
 	c := &Client{
 		config: config, service: service.Spreadsheets, requests: map[string]int{}, shares: map[string]*share{}, health: newHealth(),
-		reads: make(window, config.Reads), evenly: rate.NewLimiter(rate.Limit(config.Reads)/60, max(1, config.Reads/3)), writes: spread(writes, 4),
+		reads: make(window, config.Reads), evenly: rate.NewLimiter(rate.Limit(config.Reads)/rate.Limit(quotaSpan.Seconds()), max(1, config.Reads/6)), writes: spread(writes, 4),
 	}
 	if config.Shared {
 		c.writes = spread(writes, 7)

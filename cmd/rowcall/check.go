@@ -24,6 +24,7 @@ Exit status:
   rowcall check 'URL' triage         a job in the spreadsheet's rowcall tab`),
 	}
 	sheet := newSheetReader(env, cmd)
+	sheet.alone = true
 	asJSON := cmd.Flags().Bool("json", false, env.Sayf("check.flag_json", "print the result as JSON"))
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -34,6 +34,7 @@ The cost is a guess until some answers are stored; rowcall try buys a few.`),
 		if err != nil {
 			return err
 		}
+		sheet.alone = len(jobs) == 1 // the jobs of a chain share one reading
 		surveys := make([]*preview.Survey, len(jobs))
 		for i, j := range job.Chain(jobs) {
 			if surveys[i], _, err = sheet.readJob(cmd, j); err != nil {

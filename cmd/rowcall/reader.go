@@ -16,6 +16,7 @@ type sheetReader struct {
 	env     *local.Environment
 	out     string
 	anyRows bool // it takes a file whose rows a run would refuse
+	alone   bool // it looks at one job's columns and no others
 }
 
 func newSheetReader(env *local.Environment, cmd *cobra.Command) *sheetReader {
@@ -47,7 +48,11 @@ func (r *sheetReader) readJob(cmd *cobra.Command, j *job.Job) (*preview.Survey, 
 	if err != nil {
 		return nil, source, err
 	}
-	s, err := preview.Read(cmd.Context(), source.Open(source.ID), source.ID, j)
+	read := preview.Read
+	if r.alone {
+		read = preview.ReadUsed
+	}
+	s, err := read(cmd.Context(), source.Open(source.ID), source.ID, j)
 	if err == nil {
 		s.Setting = source.Setting(j, r.out)
 	}

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
@@ -117,12 +118,28 @@ func (f *Function) load(ctx context.Context, p *page, book grid.Reader, run *led
 		}
 		rows = max(rows, 2*(p.area.Bottom-p.area.Top)) // the last page ran out before it grew old
 	}
-	area := grid.Rows(pass.Cursor, min(pass.End, pass.Cursor+min(rows, pass.PageRows)))
-	g, layout, err := f.readPass(ctx, book, run, area)
+	area, g, layout, err := f.readPage(ctx, book, run, rows)
 	if err == nil {
 		p.readAt, p.run, p.pass, p.area, p.grid, p.layout = time.Now(), run.ID, pass.Number, area, g, layout
 	}
 	return err
+}
+
+// readPage reads up to so many rows from the run's cursor. It leaves out the columns that the pass does not need, while they stay put.
+func (f *Function) readPage(ctx context.Context, book grid.Reader, run *ledger.Run, rows int) (grid.Area, *grid.Grid, *table.Layout, error) {
+	pass := run.Pass
+	upTo := func(most int) grid.Area { return grid.Rows(pass.Cursor, min(pass.End, pass.Cursor+min(rows, most))) }
+	if u := pass.Findings.Unused; u != nil {
+		g, layout, err := u.Read(ctx, book, run.Spec.Tab, run.Spec.Job, upTo(u.PageRows))
+		if err == nil {
+			layout.Adopt(pass.Findings)
+		}
+		if !errors.Is(err, table.ErrShifted) {
+			return upTo(u.PageRows), g, layout, err
+		}
+	}
+	g, layout, err := f.readPass(ctx, book, run, upTo(pass.PageRows))
+	return upTo(pass.PageRows), g, layout, err
 }
 
 func (f *Function) halt(ctx context.Context, ref ledger.Ref, id string, cause *problem.Problem) error {

@@ -109,6 +109,7 @@ func (w *runWriter) findNeeds(ctx context.Context, run *ledger.Run) (*passPlan, 
 	c := &w.cache
 	rows := c.view.grid.Rows
 	plan := &passPlan{needs: ledger.Needs{Picked: map[string]int{}, PageRows: grid.PageRows(rows, len(rows)), Findings: c.view.Findings()}, cutoff: grid.End}
+	plan.needs.Findings.Unused = c.view.unread
 	allowance, limited := run.Allowance(c.progress.Written)
 	for _, wanted := range c.view.wanted {
 		if plan.cutoff < grid.End {

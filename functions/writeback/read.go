@@ -117,7 +117,7 @@ func (v *view) widen(run *ledger.Run, columns grid.NewColumns) (*view, error) {
 	v.grid.Put(v.grid.Row(v.Header).With(added))
 	v.grid.Width += len(added)
 	layout, err := table.Locate(run.Spec.Job, v.grid)
-	return &view{Layout: layout, grid: v.grid}, err // not steady, so no run closes on it
+	return &view{Layout: layout, grid: v.grid, unread: v.unread}, err // not steady, so no run closes on it
 }
 
 // read reads the whole tab or, for a few picked rows of a large one, only those.
@@ -131,21 +131,32 @@ func (w *runWriter) read(ctx context.Context, run *ledger.Run) (*view, error) {
 			return v, err
 		}
 	}
-	g, steady, err := w.scan(ctx, run)
+	tab, err := w.beginScan(run)
+	if err != nil {
+		return nil, err
+	}
+	g, steady, unread, err := table.Scan(ctx, w.session.book, tab, run.Spec.Job)
 	if err != nil {
 		return nil, err
 	}
 	layout, err := table.Locate(run.Spec.Job, g)
-	return &view{Layout: layout, grid: g, steady: steady}, err
+	return &view{Layout: layout, grid: g, steady: steady, unread: unread}, err
 }
 
 func (w *runWriter) scan(ctx context.Context, run *ledger.Run) (g *grid.Grid, steady bool, err error) {
-	if run.TabSize.Rows > tallRows {
-		if err := w.session.needFullTime(); err != nil {
-			return nil, false, err
-		}
+	tab, err := w.beginScan(run)
+	if err != nil {
+		return nil, false, err
 	}
-	return grid.Scan(ctx, w.session.book, grid.Tab{ID: run.Spec.Tab, Width: run.TabSize.Columns})
+	return grid.Scan(ctx, w.session.book, tab)
+}
+
+// beginScan returns the run's tab, unless the session has too little time left to read it.
+func (w *runWriter) beginScan(run *ledger.Run) (tab grid.Tab, err error) {
+	if run.TabSize.Rows > tallRows {
+		err = w.session.needFullTime()
+	}
+	return grid.Tab{ID: run.Spec.Tab, Width: run.TabSize.Columns}, err
 }
 
 // readPicks returns no view if a narrow one will not do: a pick has moved or takes the whole tab to judge, or columns are to be added.

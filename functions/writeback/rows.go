@@ -39,10 +39,14 @@ func (c *runCache) rowsToWrite(run *ledger.Run) (rows []int) {
 	slices.Sort(first)
 	slices.Sort(rows)
 	rows = append(first, rows...)
+	room := ledger.BatchRows
+	if c.view.unread != nil { // marking a wide row costs as much as answering it, so it fills only a small batch
+		room = min(room, run.Pass.PageRows/4)
+	}
 	for _, t := range run.Tickets {
-		if !c.queued[t.Serial] && !run.Pass.Cut && len(rows) < ledger.BatchRows {
+		if !c.queued[t.Serial] && !run.Pass.Cut && len(rows) < room {
 			waiting := slices.DeleteFunc(slices.Clone(c.rowsFor(run, t.Key, t.Row)), func(row int) bool { return c.view.IsQueued(c.view.grid.Row(row)) })
-			rows, c.queued[t.Serial] = append(rows, waiting[:min(len(waiting), ledger.BatchRows-len(rows))]...), true
+			rows, c.queued[t.Serial] = append(rows, waiting[:min(len(waiting), room-len(rows))]...), true
 		}
 	}
 	return distinct(rows)

@@ -16,6 +16,8 @@ type view struct {
 	steady bool // no row moved while it was read
 	narrow bool // it holds only the header and the picked rows
 
+	unread *table.Unused // the columns that it leaves out, if any
+
 	unused   bool // it was read for a plan that had no time left
 	triggers int  // how many came before that reading
 

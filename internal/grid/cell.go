@@ -17,6 +17,7 @@ const (
 	Formula      // Entered is its source
 	Spilled      // part of the result of a formula in another cell
 	Covered      // hidden under a merged cell; Shown repeats that cell's in the merge's first column
+	Unread       // left out of the reading; it may hold anything
 )
 
 // A Cell is one value, both as people see it and as it was entered.
@@ -51,6 +52,9 @@ func BoolCell(b bool) Cell {
 	s := strings.ToUpper(strconv.FormatBool(b))
 	return Cell{Shown: s, Entered: s, Kind: Bool}
 }
+
+// UnreadCell returns a cell that was not read, and is thought to hold about so many bytes of text.
+func UnreadCell(text int) Cell { return Cell{Kind: Unread}.with(unseen{text: text}) }
 
 // Empty reports whether the cell can be written without losing anything.
 // A formula that shows nothing is not empty; a stray space is.

@@ -33,6 +33,8 @@ func (t *Tab) Locked(row, column int) bool {
 type Grid struct {
 	Tab
 	Rows []Row // ascending; rows with no cells may be left out
+
+	Unread []int // ascending: the columns in which rows may have an [Unread] cell
 }
 
 // Row returns the row at an index, with no cells if the reading lacks it.

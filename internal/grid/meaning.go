@@ -17,6 +17,7 @@ type unseen struct {
 	box    Checkbox
 
 	pictures string // the address of each that lies in the cell, after a line break
+	text     int    // the bytes that an unread cell is thought to hold
 }
 
 func (c Cell) unseen() unseen {

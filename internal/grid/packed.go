@@ -84,8 +84,10 @@ func (p *Packer) Row(index int, text string) Row {
 }
 
 func (p *Packer) addWhole(cell Cell, start int) {
-	p.addSpan(keptWhole, start, len(p.whole))
-	p.whole = append(p.whole, cell)
+	if len(p.whole) == 0 || p.whole[len(p.whole)-1] != cell { // a row may have hundreds of unread cells
+		p.whole = append(p.whole, cell)
+	}
+	p.addSpan(keptWhole, start, len(p.whole)-1)
 }
 
 func (p *Packer) addSpan(kind byte, start, end int) {

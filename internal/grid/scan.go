@@ -95,12 +95,15 @@ func PageRows(sample []Row, span int) int {
 	return min(maxPageRows, max(minPageRows, pageBytes/(Weight(sample)/max(span, 1)+1)))
 }
 
-// Weight returns about how many bytes it takes to read the rows.
+// Weight returns about how many bytes it takes to read the rows whole.
 func Weight(rows []Row) int {
 	weight := 0
 	for _, row := range rows {
 		for _, cell := range row.All() {
 			weight += cellBytes + len(cell.Shown) + len(cell.Entered)
+			if cell.Kind == Unread {
+				weight += cell.unseen().text
+			}
 		}
 	}
 	return weight

@@ -32,8 +32,17 @@ type Survey struct {
 	tabs []grid.Tab
 }
 
-// Read reads the job's tab in a book.
+// Read reads every column of the job's tab in a book.
 func Read(ctx context.Context, book grid.Reader, source string, j *job.Job) (*Survey, error) {
+	tabs, err := book.Tabs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return read(ctx, book, tabs, source, j, true)
+}
+
+// ReadUsed is Read for planning, checking or trying this job alone. It may leave out columns that the job does not use.
+func ReadUsed(ctx context.Context, book grid.Reader, source string, j *job.Job) (*Survey, error) {
 	tabs, err := book.Tabs(ctx)
 	if err != nil {
 		return nil, err
@@ -41,13 +50,21 @@ func Read(ctx context.Context, book grid.Reader, source string, j *job.Job) (*Su
 	return ReadAmong(ctx, book, tabs, source, j)
 }
 
-// ReadAmong is Read for a caller that has listed the book's tabs.
+// ReadAmong is ReadUsed for a caller that has listed the book's tabs.
 func ReadAmong(ctx context.Context, book grid.Reader, tabs []grid.Tab, source string, j *job.Job) (*Survey, error) {
+	return read(ctx, book, tabs, source, j, false)
+}
+
+func read(ctx context.Context, book grid.Reader, tabs []grid.Tab, source string, j *job.Job, whole bool) (*Survey, error) {
 	j, err := table.ListReader{Book: book, Tabs: tabs}.Read(ctx, j)
 	if err != nil {
 		return nil, err
 	}
-	g, layout, err := table.ReadWhole(ctx, book, tabs, j)
+	readTab := table.ReadUsed
+	if whole {
+		readTab = table.ReadWhole
+	}
+	g, layout, err := readTab(ctx, book, tabs, j)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ type Findings struct {
 	Whole     bool                    `json:"whole,omitempty"`
 	Spellings map[string]job.Spelling `json:"spellings,omitempty"` // by condition
 	Feeders   []job.Feeder            `json:"feeders,omitempty"`
+	Unused    *Unused                 `json:"unused,omitempty"` // from [Scan]
 }
 
 // study finds out what the reading can show.

@@ -13,6 +13,8 @@ import (
 // A Qualtrics export has up to two more rows of headings: each question's text, then its ImportId.
 const extraHeaderRows = 2
 
+const responseIDHeading = "ResponseId"
+
 var importID = regexp.MustCompile(`^\{\s*["']ImportId["']\s*:`)
 
 func isImportID(cell grid.Cell) bool {
@@ -21,7 +23,7 @@ func isImportID(cell grid.Cell) bool {
 
 // skipExtraHeadings moves the first row of data below the headings of a Qualtrics export.
 func (l *Layout) skipExtraHeadings(g *grid.Grid, h header) {
-	l.responseID, _ = h.column("ResponseId")
+	l.responseID, _ = h.column(responseIDHeading)
 	// A sort may have put a response where the questions were.
 	response := strings.HasPrefix(g.Row(l.First).At(l.responseID).Shown, "R_")
 	if !response && g.Row(l.First+1).Any(isImportID) {
@@ -52,12 +54,16 @@ func (l *Layout) isTotals(row grid.Row) bool {
 	}
 	for column := range row.Width() {
 		if sumsAbove(row, column) {
-			return slices.ContainsFunc(l.Inputs, func(input int) bool {
-				return slices.Contains(totalLabels, strings.TrimRight(names.Fold(row.At(input).Shown), ": "))
-			})
+			return l.namesTotal(row)
 		}
 	}
 	return false
+}
+
+func (l *Layout) namesTotal(row grid.Row) bool {
+	return slices.ContainsFunc(l.Inputs, func(input int) bool {
+		return slices.Contains(totalLabels, strings.TrimRight(names.Fold(row.At(input).Shown), ": "))
+	})
 }
 
 var aggregate = regexp.MustCompile(`(?i)^=\s*(?:SUM|SUBTOTAL|COUNTA?|AVERAGE)\(\s*(?:\d+\s*[,;]\s*)?\$?([A-Z]+)(\$?)\d+:\$?([A-Z]+)(\$?)(\d+)\s*\)\s*$`)

@@ -30,11 +30,23 @@ func ReadRows(ctx context.Context, book grid.Reader, tab int64, j *job.Job, rows
 // ReadWhole finds a job's tab among a book's, reads all of it while it holds still, and locates the job in it.
 // For a grouped job it goes on to the target, and returns that as [Groups.Read] does.
 func ReadWhole(ctx context.Context, book grid.Reader, tabs []grid.Tab, j *job.Job) (*grid.Grid, *Layout, error) {
+	return readSteady(ctx, book, tabs, j, func(tab grid.Tab) (*grid.Grid, bool, error) { return grid.Scan(ctx, book, tab) })
+}
+
+// ReadUsed is ReadWhole for a caller that only judges rows by this job, and so can do without its [Unused] columns.
+func ReadUsed(ctx context.Context, book grid.Reader, tabs []grid.Tab, j *job.Job) (*grid.Grid, *Layout, error) {
+	return readSteady(ctx, book, tabs, j, func(tab grid.Tab) (*grid.Grid, bool, error) {
+		g, steady, _, err := Scan(ctx, book, tab, j)
+		return g, steady, err
+	})
+}
+
+func readSteady(ctx context.Context, book grid.Reader, tabs []grid.Tab, j *job.Job, scan func(grid.Tab) (*grid.Grid, bool, error)) (*grid.Grid, *Layout, error) {
 	tab, err := FindTab(j, tabs)
 	if err != nil {
 		return nil, nil, err
 	}
-	g, steady, err := grid.Scan(ctx, book, tab)
+	g, steady, err := scan(tab)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -37,6 +37,7 @@ func TestScenariosRun(t *testing.T) {
 		}, 2, "; 0"},
 		{"loop", func(t *testing.T) []figure { return outrunLoop(t, 20) }, 0, "×"},
 		{"million", func(t *testing.T) []figure { return scaleUp(t, 10) }, 4, "0; 0"},
+		{"wide", func(t *testing.T) []figure { return skipUnused(t, 10, 50) }, 2, "; 0"},
 		{"newrow", func(t *testing.T) []figure { return besideLargeRun(t, 30, q) }, 1, " s"},
 		{"triggers", func(t *testing.T) []figure { return triggerInTurn(t, 5*time.Second) }, 0, "; 0; 0"},
 		{"twenty", func(t *testing.T) []figure { return shareAccount(t, 3, 10, q) }, 0, "3; 0"},

@@ -68,6 +68,7 @@ func newBench() *bench {
 	b.addAlone("csv", func(t *testing.T) []figure { return holdCSV(t, 1_000_000, 50_000) })
 	b.addAlone("photos", func(t *testing.T) []figure { return readPhotos(t, 2000) })
 	b.addAlone("million", func(t *testing.T) []figure { return scaleUp(t, 100_000) })
+	b.add("wide", func(t *testing.T) []figure { return skipUnused(t, 2000, 500) })
 	b.add("newrow", func(t *testing.T) []figure { return besideLargeRun(t, 100_000, quota{calls: 4000}) })
 	b.add("triggers", func(t *testing.T) []figure { return triggerInTurn(t, 10*time.Minute) })
 	b.add("twenty", func(t *testing.T) []figure { return shareAccount(t, 20, 1000, quota{calls: 4000}) })

@@ -46,6 +46,7 @@ const (
 	wasAccepted event = "outcome: a stale answer was accepted"
 	wasAddedTo  event = "outcome: a row got its cells from two calls"
 	rested      event = "outcome: writeback rested"
+	narrowed    event = "outcome: a batch went by a reading that left columns out"
 	completed   event = "outcome: every job completed"
 )
 
@@ -70,6 +71,7 @@ const (
 type plan struct {
 	laptop     bool
 	large      bool // the tab is too tall to be read whole whenever that helps
+	wide       bool // it has enough unused columns for readings to leave them out
 	told       int  // how tall batches are told that it is, if not truly: blank rows are slow to simulate
 	rows       int
 	jobCount   int
@@ -128,6 +130,9 @@ func newPlan(r *rand.Rand) plan {
 	if !p.laptop && oneIn(30) { // long enough for writeback to rest while there is trouble
 		p.rows, p.quota, p.storm = 36, 10, 2*time.Minute
 	}
+	if p.wide = !p.large && oneIn(4); p.wide { // only where less than everything is read before a write does the writer's reading count
+		p.told = oneOf(r, grid.SmallRows+1, grid.SmallRows+1, tallHeight, 0)
+	}
 	return p
 }
 
@@ -154,6 +159,6 @@ func (p plan) byNumber() bool {
 }
 
 func (p plan) String() string {
-	return fmt.Sprintf("laptop %t, large tab %t, told %d, %d rows, %d jobs, %+v, translated %t, lock %q, checkboxes %t, typed %t, max session %v, budget %d, daily %d, quota %d, storm %v, allowing %q",
-		p.laptop, p.large, p.told, p.rows, p.jobCount, p.beliefs, p.translated, p.lock, p.checkboxes, p.typed, p.maxSession, p.budget, p.daily, p.quota, p.storm, slices.Sorted(maps.Keys(p.allowed)))
+	return fmt.Sprintf("laptop %t, large tab %t, wide %t, told %d, %d rows, %d jobs, %+v, translated %t, lock %q, checkboxes %t, typed %t, max session %v, budget %d, daily %d, quota %d, storm %v, allowing %q",
+		p.laptop, p.large, p.wide, p.told, p.rows, p.jobCount, p.beliefs, p.translated, p.lock, p.checkboxes, p.typed, p.maxSession, p.budget, p.daily, p.quota, p.storm, slices.Sorted(maps.Keys(p.allowed)))
 }

@@ -12,6 +12,9 @@ import (
 
 const keyHeading, inputHeading, checkboxHeading = "Key", "Text", "Seen"
 
+// A wide tab has so many more columns, whose headings start alike.
+const unusedColumns, unusedHeading = 44, "Unused"
+
 // A sheet is the tab that the jobs work on, and what the simulation knows of its past.
 type sheet struct {
 	tab, jobsTab *sheetsim.Tab
@@ -47,6 +50,13 @@ func (w *world) setUpSheet() {
 	}
 	if r.IntN(2) == 0 {
 		r.Shuffle(len(headings), func(i, j int) { headings[i], headings[j] = headings[j], headings[i] })
+	}
+	if w.wide {
+		unused := make([]any, unusedColumns)
+		for i := range unused {
+			unused[i] = fmt.Sprint(unusedHeading, i)
+		}
+		headings = slices.Insert(headings, r.IntN(len(headings)+1), unused...)
 	}
 	height, width := w.rows+10, len(headings)+r.IntN(3)
 	if w.large {
@@ -99,6 +109,8 @@ func (w *world) newRow() []any {
 		case heading == inputHeading:
 			values[column] = fmt.Sprint("t", w.next())
 		case heading == checkboxHeading:
+		case strings.HasPrefix(heading, unusedHeading) && r.IntN(4) > 0: // most are the same in every row
+			values[column] = "v"
 		case role == theirs && r.IntN(2) == 0, role == output && r.IntN(6) == 0:
 			values[column] = w.newValue()
 		}

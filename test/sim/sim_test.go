@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/rowcall/rowcall/internal/table"
 )
 
 const defaultHistories = 200
@@ -30,6 +32,7 @@ var (
 func TestMain(m *testing.M) {
 	debug.SetGCPercent(400) // a history makes much garbage and keeps none
 	_ = os.Setenv("GODEBUG", "tracebacklabels=1")
+	table.NarrowFrom = 0 // or only a tall tab would have its unused columns left out
 	m.Run()
 }
 
@@ -85,7 +88,7 @@ func report(t *testing.T, ran int, tally map[event]int) {
 	if ran < defaultHistories {
 		return
 	}
-	for _, e := range slices.Concat(faults, editKinds(), itemEditKinds(), []event{itemKept, itemWithdrawn, undone, wasAccepted, wasAddedTo, completed, killedForOther}) {
+	for _, e := range slices.Concat(faults, editKinds(), itemEditKinds(), []event{itemKept, itemWithdrawn, undone, wasAccepted, wasAddedTo, narrowed, completed, killedForOther}) {
 		if tally[e] == 0 {
 			t.Errorf("no history had %q", e)
 		}

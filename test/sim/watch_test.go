@@ -121,6 +121,9 @@ func (b *watchedBook) Apply(ctx context.Context, batch grid.Batch) (applied grid
 		}
 		a.knownAt, a.began, w.applications[a] = w.readAt[batch.Known], w.now(), true
 		a.thawedAt = a.thawsAt
+		if len(batch.Known.Unread) > 0 {
+			w.happened[narrowed] = true
+		}
 	})
 	defer w.locked(func() {
 		delete(w.applications, a)

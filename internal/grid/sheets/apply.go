@@ -53,9 +53,12 @@ func (b *book) Apply(ctx context.Context, batch grid.Batch) (grid.Applied, error
 }
 
 func (a *application) run(ctx context.Context) error {
+	if err := a.learnProtections(ctx); err != nil {
+		return err
+	}
 	rows, weight, room := []int{a.Header}, 0, a.room.allows()
 	for _, index := range a.Rows {
-		if weight += grid.Weight([]grid.Row{a.Known.Row(index)}); len(rows) > 1 && (len(rows) >= room || weight > maxReadBytes) {
+		if weight += grid.Weight([]grid.Row{a.Known.Row(index)}); len(rows) > 1 && (len(rows) >= room || weight > a.detail().fits(maxReadBytes)) {
 			break
 		}
 		rows = append(rows, index)
@@ -77,11 +80,7 @@ func (a *application) writeSome(ctx context.Context) error {
 	if err := a.awaitQuota(ctx, writing); err != nil {
 		return err
 	}
-	coverage := cover(a.Batch, a.written)
-	d := wholeCells
-	if a.dates {
-		d = withFormats
-	}
+	coverage, d := cover(a.Batch, a.written), a.detail()
 	now, err := a.readRows(ctx, a.pins, coverage, d)
 	if a.shrinks(err) {
 		return errRepin
@@ -92,6 +91,10 @@ func (a *application) writeSome(ctx context.Context) error {
 	if !ok || !sameHeadings(header, a.headings) {
 		a.result.Moved = true
 		return nil
+	}
+	if d == noResults && needsResults(now.Grid, a.Known.Unread) {
+		a.computed = true
+		return nil // to read again, with them
 	}
 	a.result.Moved = header.Index != a.Header
 	writes, taken := a.plan(now)

@@ -108,6 +108,8 @@ type book struct {
 	reusable     pinSet          // those that the next batch may use
 	disarmed     bool            // other writers' pins have been deleted
 	avoidLocks   bool            // Sheets refuses a pin or a null on a row with a protected cell
+	protected    *grid.Grid      // the reading that has been given all of its tab's protections
+	computed     bool            // a reading with no results has proved too little
 	noFormats    bool            // Sheets has refused to format cells for dates
 	noEmptyWrite bool            // Sheets has refused a write of no cells, or given it no echo
 	noted        map[string]bool // the notes that a book gives only once

@@ -42,6 +42,9 @@ func (m meeting) seen(column int) (grid.Cell, bool) {
 // A likeness says how well a source fits a row.
 type likeness struct {
 	agree, differ int
+	score         int  // the same, weighed by each column's say
+	differsInRead bool // in a column that the writer's reading has of every row
+	presumes      bool // it has let off a cell that is not known at all
 	otherInputs   bool
 	otherKeys     bool
 }
@@ -52,17 +55,21 @@ func (m meeting) compare(other source, lenient bool) (l likeness) {
 	for column := range max(other.Width(), m.header.Width(), m.before.Width()) {
 		cell, survived := m.seen(column)
 		old, unread := other.At(column), !other.whole && !m.coverage.has(column)
-		if unread && other.alone {
+		unknown := old.Kind == grid.Unread
+		if unread && other.alone || unknown {
 			old = m.before.At(column) // which favours neither
 		}
 		switch {
 		case !survived || !m.identifies(column, old) && !m.identifies(column, cell):
 		case alike(cell, old):
 			if cell.Shown != "" && cell.Shown == old.Shown {
-				l.agree++
+				l.agree, l.score = l.agree+1, l.score+m.say(column)
 			}
+		case unknown:
+			l.presumes = true
 		case !lenient || !unread || alike(cell, m.before.At(column)):
-			l.differ++
+			l.differ, l.score = l.differ+1, l.score-m.say(column)
+			l.differsInRead = l.differsInRead || !among(m.known.Unread, column)
 			l.otherInputs = l.otherInputs || slices.Contains(m.inputs, column)
 			l.otherKeys = l.otherKeys || slices.Contains(m.coverage.keys, column)
 		}
@@ -81,15 +88,15 @@ func (s *rowSearch) origin(w write, row grid.Row, hit []grid.Change) origin {
 	if !own.otherInputs || own.agree >= own.differ { // a person has typed in it
 		// Or it is another, whose input has changed since it was read.
 		guessed := own.otherInputs && slices.ContainsFunc(s.inputs, func(column int) bool { return !s.coverage.has(column) })
-		best, bestScore = origin{source: intended, own: !own.otherInputs, guessed: guessed}, max(0, own.agree-own.differ)
+		best, bestScore = origin{source: intended, own: !own.otherInputs, guessed: guessed}, max(0, own.score)
 	}
 	matched := false
 	for _, other := range m.candidates() {
 		switch l := m.compare(other, own.otherKeys); {
 		case l.otherInputs:
-		case l.agree-l.differ > bestScore:
-			best, bestScore, matched = origin{source: other}, l.agree-l.differ, true
-		case l.agree-l.differ == bestScore && matched:
+		case l.score > bestScore:
+			best, bestScore, matched = origin{source: other, guessed: l.presumes && !own.differsInRead}, l.score, true
+		case l.score == bestScore && matched:
 			best.guessed = best.guessed || slices.ContainsFunc(hit, func(c grid.Change) bool {
 				column := s.columns.before(c.Column)
 				return !other.At(column).Same(best.At(column))

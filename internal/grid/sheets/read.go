@@ -24,7 +24,8 @@ type detail string
 
 const (
 	headingsOnly detail = "formattedValue,userEnteredValue" // enough to compare headings
-	wholeCells   detail = headingsOnly + ",effectiveValue,dataValidation(inputMessage,condition(type)),hyperlink,textFormatRuns,chipRuns"
+	noResults    detail = headingsOnly + ",dataValidation(inputMessage,condition(type)),hyperlink,textFormatRuns,chipRuns"
+	wholeCells   detail = noResults + ",effectiveValue"
 	withFormats  detail = wholeCells + ",userEnteredFormat(numberFormat)"
 )
 

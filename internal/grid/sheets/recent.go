@@ -43,7 +43,7 @@ func cover(batch grid.Batch, written []int) coverage {
 	if weigh(rows, inputs) > inputBytes {
 		inputs = nil
 	}
-	c := coverage{keys: keyColumns(rows, inputs, written), written: written}
+	c := coverage{keys: keyColumns(rows, inputs, written, batch.Known.Unread), written: written}
 	if weigh(rows, slices.Concat(c.keys, written)) > guardBytes {
 		return coverage{}
 	}
@@ -87,12 +87,21 @@ func columnsAt(columns []int) (areas []grid.Area) {
 }
 
 // keyColumns returns the inputs, the column most like an id, and any more that it takes to tell the rows apart.
-func keyColumns(rows []grid.Row, inputs, written []int) []int {
+// Unread columns come last: rows that no other tells apart have been read whole.
+func keyColumns(rows []grid.Row, inputs, written, unread []int) []int {
 	keys, twins := slices.Clone(inputs), [][]grid.Row{rows}
 	for _, column := range inputs {
 		twins, _ = split(twins, column)
 	}
+	var columns, last []int
 	for _, column := range byVariety(rows) {
+		if among(unread, column) {
+			last = append(last, column)
+		} else {
+			columns = append(columns, column)
+		}
+	}
+	for _, column := range append(columns, last...) {
 		if slices.Contains(inputs, column) || slices.Contains(written, column) {
 			continue
 		}

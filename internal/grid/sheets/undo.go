@@ -103,7 +103,7 @@ func (at *attempt) inspect(header grid.Row, after *snapshot) findings {
 		for _, change := range hit {
 			column, now := columns.before(change.Column), row.At(change.Column)
 			old := was.At(column)
-			if old.Kind == grid.Spilled || old.Kind == grid.Covered {
+			if old.Kind == grid.Spilled || old.Kind == grid.Covered || old.Kind == grid.Unread {
 				old = grid.Cell{}
 			}
 			if holds(now, change.Cell) && !was.sure(column, at.coverage) {

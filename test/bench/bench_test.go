@@ -36,6 +36,8 @@ func TestScenariosRun(t *testing.T) {
 			return figures
 		}, 2, "; 0"},
 		{"loop", func(t *testing.T) []figure { return outrunLoop(t, 20) }, 0, "×"},
+		{"slow calls", func(t *testing.T) []figure { return awaitSlowCalls(t, 20) }, 1, "20; 0"},
+		{"slow refusals", func(t *testing.T) []figure { return awaitSlowRefusals(t, quota{calls: 10}, 2) }, 0, "; 0"},
 		{"million", func(t *testing.T) []figure { return scaleUp(t, 10) }, 4, "0; 0"},
 		{"wide", func(t *testing.T) []figure { return skipUnused(t, 10, 50) }, 2, "; 0"},
 		{"newrow", func(t *testing.T) []figure { return besideLargeRun(t, 30, q) }, 1, " s"},

@@ -64,6 +64,8 @@ func newBench() *bench {
 		})
 	}
 	b.add("loop", func(t *testing.T) []figure { return outrunLoop(t, 3000) })
+	b.add("slow/calls", func(t *testing.T) []figure { return awaitSlowCalls(t, 3000) })
+	b.add("slow/refusals", func(t *testing.T) []figure { return awaitSlowRefusals(t, quota{calls: 60, sliding: true}, 30) })
 	b.addAlone("binary", func(t *testing.T) []figure { return runBinary(t, 100_000) })
 	b.addAlone("csv", func(t *testing.T) []figure { return holdCSV(t, 1_000_000, 50_000) })
 	b.addAlone("photos", func(t *testing.T) []figure { return readPhotos(t, 2000) })

@@ -11,7 +11,7 @@ import (
 
 // awaitSlowCalls times a table when Gemini has no limit and takes long over each call, as on flex.
 func awaitSlowCalls(t *testing.T, rows int) []figure {
-	const call, instances = 20 * time.Second, 4 // as many as can hold every row's call
+	const call = 20 * time.Second
 	slowly := func(scenario func(*world)) {
 		virtually(t, func(w *world) {
 			w.Gemini.Latency = func(geminisim.Call) time.Duration { return call }
@@ -21,12 +21,12 @@ func awaitSlowCalls(t *testing.T, rows int) []figure {
 	}
 	var o outcome
 	var bare time.Duration
-	slowly(func(w *world) { o = w.runTable(rows, instances, ampleBudget) })
+	slowly(func(w *world) { o = w.runTable(rows, 1, ampleBudget) })
 	slowly(func(w *world) {
 		bare = w.bareClient(rows, math.MaxInt64, func() geminisim.Limits { return geminisim.Limits{} })
 	})
 	inCalls := func(d time.Duration) string { return fmt.Sprintf("%s; %.1f", seconds(d), d.Seconds()/call.Seconds()) }
-	work := fmt.Sprintf("%s rows, 20 s a call, no limit, %d instances", count(rows), instances)
+	work := count(rows) + " rows, 20 s a call, no limit"
 	return []figure{{
 		work: work, measure: "time; in calls", target: "≤ 3 calls",
 		rowcall: inCalls(o.took), bare: inCalls(bare), missed: o.took > 3*call || o.lost() > 0,

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/table"
 	"github.com/rowcall/rowcall/internal/words"
@@ -64,11 +65,17 @@ func (w *runWriter) addColumns(ctx context.Context, run *ledger.Run) (added bool
 	} else if len(top.Missing) < len(v.Missing) {
 		return false, errColumnsAppeared
 	}
+	v.wanted, v.byKey = nil, nil // the new view has its own, and a large tab has no room for both
 	columns, err := w.insertColumns(ctx, run, v)
 	if err != nil {
 		return false, err
 	}
-	if v, err = v.widen(run, columns); err != nil {
+	if source, _ := job.ParseSource(run.Spec.Job.Sheet); source.IsCSV() && run.Selection.All && v.grid.Height > grid.SmallRows {
+		v, err = w.read(ctx, run) // it costs no quota, and the old rows would keep the file's old text in memory
+	} else {
+		v, err = v.widen(run, columns)
+	}
+	if err != nil {
 		return false, err
 	}
 	if err := w.learnOfOpenRuns(ctx, run, v); err != nil {

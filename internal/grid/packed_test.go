@@ -8,56 +8,67 @@ import (
 	"github.com/rowcall/rowcall/internal/grid"
 )
 
-// variousCells are of every sort, with more text in all than a span can reach.
-func variousCells() []grid.Cell {
-	percent := grid.Cell{Kind: grid.Number, Shown: "50%", Entered: "0.5"}
-	return slices.Repeat([]grid.Cell{
-		{}, grid.TextCell("東京"), grid.TextCell(strings.Repeat("x", 255)), percent, grid.TextCell(strings.Repeat("y", 256)),
-		{Kind: grid.Covered}, grid.Uncalculated("=A1"), {Shown: "#N/A", Entered: "#N/A", Failed: true}, percent, percent,
-		grid.TextCell("a").WithLinks(grid.Span{Text: "a", Address: "https://example.com/"}), grid.BoolCell(true), percent,
-	}, 300)
+var percent = grid.Cell{Kind: grid.Number, Shown: "50%", Entered: "0.5"}
+
+var variousCells = []grid.Cell{
+	{}, grid.TextCell("東京"), grid.TextCell(strings.Repeat("x", 255)), percent, grid.TextCell(strings.Repeat("y", 256)),
+	{Kind: grid.Covered}, grid.Uncalculated("=A1"), grid.Uncalculated("=A1"), {Shown: "#N/A", Entered: "#N/A", Failed: true}, percent,
+	grid.TextCell("a").WithLinks(grid.Span{Text: "a", Address: "https://example.com/"}), grid.BoolCell(true), {Kind: 9},
+	{Kind: grid.Formula, Shown: strings.Repeat("z", 255), Entered: "=REPT()"},
+}
+
+// variousRows include some with just too much text for a span to reach, or too many cells to keep whole, and some with just not.
+func variousRows() [][]grid.Cell {
+	rows := [][]grid.Cell{nil, variousCells[:1], variousCells[:4], variousCells[:5], variousCells}
+	for more := range 3 {
+		rows = append(rows,
+			append(slices.Repeat(variousCells[2:3], 255+more), grid.TextCell(strings.Repeat("x", 254+more)), variousCells[1]),
+			slices.Repeat(variousCells[7:9], 65)[:127+more])
+	}
+	return rows
 }
 
 func TestAPackedRowHasTheSameCells(t *testing.T) {
 	t.Parallel()
-	for _, width := range []int{0, 1, 4, 5, 13, len(variousCells())} {
-		cells := variousCells()[:width]
+	for i, cells := range variousRows() {
 		row := grid.NewRow(7, cells).Packed()
-		if !slices.Equal(row.Cells(), cells) || row.Index != 7 || row.At(width) != (grid.Cell{}) {
-			t.Errorf("a row of %d cells has changed", width)
+		if !slices.Equal(row.Cells(), cells) || row.Index != 7 || row.At(len(cells)) != (grid.Cell{}) {
+			t.Errorf("row %d has changed", i)
 		}
 	}
 }
 
-func TestARowOverATextHasTheCellsThatWereAdded(t *testing.T) {
+func TestARowOverATextHasItsCellsWhereverTheyAreSaidToBe(t *testing.T) {
 	t.Parallel()
-	var text string
-	for _, cell := range variousCells() {
-		text += cell.Shown + ","
-	}
-	var p grid.Packer
-	pack := func(cells []grid.Cell, misplaced int) grid.Row {
-		at := 0
-		for _, cell := range cells {
-			p.Add(cell, text, at+misplaced)
-			at += len(cell.Shown) + 1
+	for i, cells := range variousRows() {
+		for gap := range 10 {
+			for off := range 2 {
+				var (
+					text   strings.Builder
+					starts []int
+				)
+				for _, cell := range cells {
+					starts = append(starts, text.Len()+gap*off)
+					text.WriteString(strings.Repeat(",", gap) + cell.Shown)
+				}
+				if row := grid.PackedOver(7, text.String(), cells, starts); !slices.Equal(row.Cells(), cells) || row.Index != 7 {
+					t.Errorf("row %d, with gaps of %d, has changed", i, gap)
+				}
+			}
 		}
-		return p.Row(0, text)
-	}
-	first, second := pack(variousCells(), 0), pack(variousCells()[:20], 1)
-	if !slices.Equal(first.Cells(), variousCells()) || !slices.Equal(second.Cells(), variousCells()[:20]) {
-		t.Error("the cells have changed")
 	}
 }
 
 func TestSettingACellOfAPackedRowLeavesItsCopiesAlone(t *testing.T) {
 	t.Parallel()
-	kept := grid.NewRow(0, variousCells()).Packed()
-	changed := kept
-	for column := range changed.Width() + 1 {
-		changed.Set(column, grid.TextCell("new"))
-	}
-	if !slices.Equal(kept.Cells(), variousCells()) || changed.Width() != kept.Width()+1 || changed.Any(func(c grid.Cell) bool { return c.Shown != "new" }) {
-		t.Error("a copy changed, or the row did not")
+	for i, cells := range variousRows() {
+		kept := grid.NewRow(0, cells).Packed()
+		changed := kept
+		for column := range len(cells) + 1 {
+			changed.Set(column, grid.TextCell("new"))
+		}
+		if !slices.Equal(kept.Cells(), cells) || changed.Width() != len(cells)+1 || changed.Any(func(c grid.Cell) bool { return c.Shown != "new" }) {
+			t.Errorf("row %d: a copy changed, or the row did not", i)
+		}
 	}
 }

@@ -9,19 +9,29 @@ import (
 type Row struct {
 	Index int // from 0
 
-	cells       []Cell // all of them or, in a packed row, those that are not stretches of text
-	text, spans string // of a packed row; see [Packer]
+	cells       *cellList // all of them or, in a packed row, those that are not in its text; nil if none
+	text, spans string    // of a packed row; see packed.go
+}
+
+type cellList struct {
+	list   []Cell
+	shared bool // [Row.Set] must leave it alone
 }
 
 // NewRow returns a row that keeps the slice.
-func NewRow(index int, cells []Cell) Row { return Row{Index: index, cells: cells} }
+func NewRow(index int, cells []Cell) Row {
+	if len(cells) == 0 {
+		return Row{Index: index}
+	}
+	return Row{Index: index, cells: &cellList{list: cells}}
+}
 
 // Width returns how many cells the row has.
 func (r Row) Width() int {
-	if r.packed() {
+	if r.packed() || r.cells == nil {
 		return len(r.spans) / spanBytes
 	}
-	return len(r.cells)
+	return len(r.cells.list)
 }
 
 // At returns the cell in a column, which is empty for any column that the row lacks, such as -1.
@@ -32,7 +42,7 @@ func (r Row) At(column int) Cell {
 	case r.packed():
 		return r.unpack(column)
 	}
-	return r.cells[column]
+	return r.cells.list[column]
 }
 
 // All yields each of the row's cells with its column.
@@ -72,13 +82,15 @@ func (r Row) Equal(other Row) bool {
 	return r.Index == other.Index && slices.Equal(r.Cells(), other.Cells())
 }
 
-// Set puts a cell in the row, which grows to hold it. It is for whoever is building the row, as copies may change with it.
+// Set puts a cell in the row, which grows to hold it. It is for whoever
+// is building the row: unless that has been packed, its copies may change with it.
 func (r *Row) Set(column int, cell Cell) {
-	if r.packed() {
-		*r = r.With(nil)
+	if r.cells == nil || r.cells.shared {
+		*r = NewRow(r.Index, r.widened(column+1))
+	} else if more := column + 1 - r.Width(); more > 0 {
+		*r = NewRow(r.Index, append(r.cells.list, make([]Cell, more)...))
 	}
-	r.cells = append(r.cells, make([]Cell, max(0, column+1-len(r.cells)))...)
-	r.cells[column] = cell
+	r.cells.list[column] = cell
 }
 
 // A Change puts a value in one column of a row.

@@ -20,7 +20,9 @@ type document struct {
 	records  []string // one for each row, with its line end
 	widest   int      // the most fields that a record had when it was read
 	used     int      // the columns up to the last that has any text
-	packer   grid.Packer
+
+	cells  []grid.Cell // room in which to cut a record
+	starts []int
 }
 
 // parse reads the content of the file with this name.

@@ -24,20 +24,21 @@ func (l lines) InsertColumns(at, count int) { l.doc.insert(at, count) }
 
 // row returns a record's cells, which share its text where they can.
 func (d *document) row(index int) grid.Row {
-	record, column := d.records[index], 0
+	record := d.records[index]
+	d.cells, d.starts = d.cells[:0], d.starts[:0]
 	_, _ = d.syntax.record(record, func(f field, at int) error {
 		var cell grid.Cell
-		if column++; column <= d.used && f.raw != "" { // or white space would push new columns away from the header
+		if len(d.cells) < d.used && f.raw != "" { // or white space would push new columns away from the header
 			stored, _ := d.charset.decode(f.value())
 			cell = cellOf(stored)
 		}
 		if f.quoted {
 			at += strings.IndexByte(f.raw, '"') + 1
 		}
-		d.packer.Add(cell, record, at)
+		d.cells, d.starts = append(d.cells, cell), append(d.starts, at)
 		return nil
 	})
-	return d.packer.Row(index, record)
+	return grid.PackedOver(index, record, d.cells, d.starts)
 }
 
 func (d *document) rows() []grid.Row {

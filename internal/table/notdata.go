@@ -40,7 +40,7 @@ func (l *Layout) skipExtraHeadings(g *grid.Grid, h header) {
 var responseIDTitle = regexp.MustCompile(`^[\pL -]*\bID\b[\pL ]*$`)
 
 func (l *Layout) isHeading(row grid.Row) bool {
-	return responseIDTitle.MatchString(row.At(l.responseID).Shown) ||
+	return l.responseID >= 0 && responseIDTitle.MatchString(row.At(l.responseID).Shown) ||
 		slices.ContainsFunc(l.Inputs, func(column int) bool { return isImportID(row.At(column)) })
 }
 

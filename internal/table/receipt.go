@@ -264,7 +264,7 @@ var (
 // with the same values in other types: 7.50 is 7.5, and true is TRUE.
 func digest(value string) string {
 	value = lineEndFixer.Replace(strings.TrimSpace(value))
-	if shortNumber.MatchString(value) {
+	if strings.Trim(value, "+-.0123456789") == "" && shortNumber.MatchString(value) {
 		n, _ := strconv.ParseFloat(value, 64)
 		value = grid.NumberCell(n).Entered
 	} else if strings.EqualFold(value, "true") || strings.EqualFold(value, "false") {

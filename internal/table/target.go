@@ -83,7 +83,7 @@ func addedRow(cell grid.Cell) (receipt Receipt) {
 
 // isWithdrawn reports whether the job that added a row has withdrawn it.
 func isWithdrawn(row grid.Row) bool {
-	return row.Any(func(cell grid.Cell) bool { return addedRow(cell).Withdrawn })
+	return row.Any(func(cell grid.Cell) bool { return versionOf(cell) > 0 && addedRow(cell).Withdrawn })
 }
 
 func isTarget(j *job.Job, tab grid.Tab) bool {

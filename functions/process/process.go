@@ -97,6 +97,7 @@ func (f *Function) Handle(ctx context.Context, message queue.RowJob) error {
 		if err != nil {
 			break // writeback will see that the ticket expired, and have the row published again
 		}
+		queue.Begun(ctx)
 		class, again, err := t.try(ctx, turn)
 		if !again {
 			return err

@@ -40,6 +40,7 @@ type Services struct {
 // what it has paid for before Run returns. An error means that no run was started, unless it comes with a report.
 func (s Services) Run(ctx context.Context, j *job.Job, request api.Request, watch func(*ledger.Report)) (*ledger.Report, error) {
 	q := queue.NewLocal(s.Log)
+	q.HoldsBack = true
 	in := &ingest.Function{Ledger: s.Ledger, Queue: q, Open: s.Open, Log: s.Log}
 	if !request.Accept {
 		in.CheckModel = s.Model.Check

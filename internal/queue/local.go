@@ -19,7 +19,10 @@ type Handlers struct {
 // A run's window bounds how many there are.
 type Local struct {
 	Handlers // set before the first message
+	// HoldsBack is for a queue whose rows all wait at one rate gate, and whose Row handler calls [Begun].
+	HoldsBack bool
 
+	backlog backlog
 	log     *slog.Logger
 	ctx     context.Context
 	cancel  context.CancelFunc
@@ -34,9 +37,15 @@ func NewLocal(log *slog.Logger) *Local {
 
 // Rows implements [Publisher].
 func (q *Local) Rows(_ context.Context, jobs []RowJob) error {
+	var held []RowJob
 	for _, job := range jobs {
-		q.working.Go(func() { deliver(q.ctx, q.log, q.Row, job) })
+		if q.HoldsBack && mayBeHeld(job) {
+			held = append(held, job)
+		} else {
+			q.working.Go(func() { deliver(q.ctx, q.log, q.Row, job) })
+		}
 	}
+	q.feed(held, 0)
 	return nil
 }
 

@@ -3,12 +3,10 @@ package preview
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/model/media"
-	"github.com/rowcall/rowcall/internal/model/price"
 	"github.com/rowcall/rowcall/internal/table"
 	"github.com/rowcall/rowcall/internal/words"
 )
@@ -63,20 +61,14 @@ type Order struct {
 
 // MakeQuote counts a tab, or some of its rows, for free. It refuses a job or a tab that a run would refuse.
 func MakeQuote(ctx context.Context, s *Survey, l *ledger.Ledger, options QuoteOptions) (*Quote, error) {
-	rate, err := price.For(s.Job, time.Now())
+	t, err := newTariff(s, table.Scope{All: options.Rows == nil})
 	if err != nil {
 		return nil, err
 	}
-	if err := s.Layout.Check(s.Grid, table.Scope{All: options.Rows == nil}); err != nil {
-		return nil, err
-	}
-	if err := s.checkItems(); err != nil {
-		return nil, err
-	}
 	q := &Quote{Model: s.Job.Model, Budget: s.Job.Budget, Grouped: s.Job.Grouped()}
-	bill := &tariff{estimate: estimate{job: s.Job, rate: rate}, survey: s, reader: options.Reader, shared: sharedTokens(s.Job), places: map[table.AnswerKey]int{}, asks: map[int]int{}}
+	bill := &offers{tariff: t, reader: options.Reader, asks: map[int]int{}}
 	needed, stale := q.sortRows(s, bill, options)
-	if err := bill.settle(ctx, l, options.Fetcher); err != nil {
+	if _, err := bill.settle(ctx, l, options.Fetcher); err != nil {
 		return nil, err
 	}
 	q.Measured = len(bill.billedOutputs) > 0
@@ -95,7 +87,7 @@ func MakeQuote(ctx context.Context, s *Survey, l *ledger.Ledger, options QuoteOp
 }
 
 // sortRows counts the rows, and returns those that a run would answer, and those that only a refresh would.
-func (q *Quote) sortRows(s *Survey, bill *tariff, options QuoteOptions) (needed, stale []int) {
+func (q *Quote) sortRows(s *Survey, bill *offers, options QuoteOptions) (needed, stale []int) {
 	selected := map[int]bool{}
 	for _, number := range options.Rows {
 		selected[number-1] = true
@@ -113,10 +105,10 @@ func (q *Quote) sortRows(s *Survey, bill *tariff, options QuoteOptions) (needed,
 		q.Counts.Add(v)
 		switch {
 		case v.Wanted():
-			needed, bill.asks[row.Index] = append(needed, row.Index), bill.note(row.Index, v)
+			needed, bill.asks[row.Index] = append(needed, row.Index), bill.want(row.Index, v)
 		case v.State == table.Stale:
 			if v = s.Layout.Judge(row, table.Scope{All: true, Refresh: true}); v.Wanted() {
-				stale, bill.asks[row.Index] = append(stale, row.Index), bill.note(row.Index, v)
+				stale, bill.asks[row.Index] = append(stale, row.Index), bill.want(row.Index, v)
 			}
 		case v.State == table.Error && len(q.Stuck) < maxStuck:
 			q.Stuck = append(q.Stuck, StuckRow{Row: row.Index + 1, Error: s.whyStuck(row, options.Reader)})
@@ -140,59 +132,21 @@ func numbers(indexes []int) []int {
 	return numbered
 }
 
-// A tariff prices any set of a tab's rows, from one look at the ledger.
-type tariff struct {
-	estimate
-	survey   *Survey
-	reader   words.Reader
-	shared   float64 // tokens
-	keys     []table.AnswerKey
-	requests []request
-	places   map[table.AnswerKey]int // in keys and requests
-	asks     map[int]int             // for each row that may be offered, the place of its request
-	unpaid   map[int]int             // for the place of each request with no stored answer, its place in toBuy
+// offers prices any set of a tab's rows.
+type offers struct {
+	*tariff
+	reader words.Reader
+	asks   map[int]int // for each row that may be offered, the place of its request
 }
 
-// note returns the place of a row's request.
-func (t *tariff) note(row int, v table.Verdict) int {
-	if _, known := t.places[v.Key]; !known {
-		t.places[v.Key], t.keys = len(t.keys), append(t.keys, v.Key)
-		t.requests = append(t.requests, request{tokens: t.shared + rowTokens(v.Request), worst: t.rate.Worst(v.Request, t.job.MaxOutputTokens), cells: v.Request.FileCells(), row: row})
-	}
-	place := t.places[v.Key]
-	if v.Wanted() {
-		t.requests[place].rows++
-	}
-	return place
-}
-
-func (t *tariff) settle(ctx context.Context, l *ledger.Ledger, fetcher media.Fetcher) error {
-	s := t.survey
-	t.unpaid = map[int]int{}
-	if err := s.LookUp(ctx, l, t.keys, func(i int, call *ledger.Call) {
-		if result := call.Stored("", s.Job.MaxOutputTokens); result != nil {
-			t.measure(t.requests[i], result)
-		} else if t.requests[i].rows > 0 {
-			t.unpaid[i], t.toBuy = len(t.toBuy), append(t.toBuy, t.requests[i])
-		}
-	}); err != nil {
-		return err
-	}
-	if err := t.seen.complete(ctx, s, l, t.rate); err != nil {
-		return err
-	}
-	_, err := t.addFiles(ctx, fetcher)
-	return err
-}
-
-func (t *tariff) offer(rows []int, order Order) *Offer {
+func (t *offers) offer(rows []int, order Order) *Offer {
 	if len(rows) == 0 {
 		return nil
 	}
 	e, counted := t.estimate, map[int]bool{}
 	e.toBuy = nil
 	for _, row := range rows {
-		if at, unpaid := t.unpaid[t.asks[row]]; unpaid && !counted[at] {
+		if at, unpaid := slices.BinarySearch(t.unpaid, t.asks[row]); unpaid && !counted[at] {
 			counted[at], e.toBuy = true, append(e.toBuy, t.toBuy[at])
 		}
 	}

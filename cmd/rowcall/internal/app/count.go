@@ -1,6 +1,8 @@
 package app
 
 import (
+	"cmp"
+
 	"github.com/rowcall/rowcall/internal/api"
 	"github.com/rowcall/rowcall/internal/preview"
 )
@@ -36,10 +38,8 @@ type countRequest struct {
 
 func (w *work) count(c call, request countRequest) (*quote, error) {
 	v, fault, err := w.draftOf(request.Form)
-	if err != nil {
+	if err := cmp.Or(err, fault); err != nil {
 		return nil, err
-	} else if fault != nil {
-		return nil, fault
 	}
 	v.typing = request.Form != nil
 	s, source, err := w.survey(c, v)

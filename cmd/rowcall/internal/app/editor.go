@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"maps"
 
@@ -77,11 +78,8 @@ func (w *work) check(ctx context.Context, draft version, fault error) (*ingest.P
 
 // checkFiles returns the job with its lists.
 func (w *work) checkFiles(ctx context.Context, v version, j *job.Job) (*job.Job, error) {
-	source, err := w.source(ctx, v, j)
+	source, j, err := w.sourceAndLists(ctx, v, j)
 	if err != nil {
-		return nil, err
-	}
-	if j, err = source.WithLists(ctx, j); err != nil {
 		return nil, err
 	}
 	return j, source.Check(ctx, j)
@@ -127,10 +125,8 @@ func (w *work) readTab(ctx context.Context, v version, j *job.Job) (*grid.Grid, 
 
 func (w *work) try(c call, request formRequest) (*preview.Trial, error) {
 	draft, fault, err := w.draftOf(request.Form)
-	if err != nil {
+	if err := cmp.Or(err, fault); err != nil {
 		return nil, err
-	} else if fault != nil {
-		return nil, fault
 	}
 	s, source, err := w.survey(c, draft)
 	if err != nil {

@@ -140,11 +140,8 @@ var errOtherWriter = problem.New(problem.Busy, "review.other_writer", "another r
 
 func (w *work) handToWriteback(v version, j *job.Job, list []table.Correction) (conflicts []table.Conflict, err error) {
 	ctx := context.WithoutCancel(w.life) // the last correction before Quit gets its try
-	source, err := w.source(ctx, v, j)
+	source, j, err := w.sourceAndLists(ctx, v, j)
 	if err != nil {
-		return nil, err
-	}
-	if j, err = source.WithLists(ctx, j); err != nil {
 		return nil, err
 	}
 	services, err := w.backend.freeServices(source)

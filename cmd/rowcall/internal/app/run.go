@@ -135,11 +135,8 @@ func (w *work) follow(c call, v version, request api.Request, begun func()) (*le
 	if err != nil {
 		return nil, err
 	}
-	source, err := w.source(c, v, j)
+	source, j, err := w.sourceAndLists(c, v, j)
 	if err != nil {
-		return nil, err
-	}
-	if j, err = source.WithLists(c, j); err != nil {
 		return nil, err
 	}
 	services, err := w.servicesFor(c, source, j, request)

@@ -189,6 +189,15 @@ func (w *work) survey(ctx context.Context, v version) (*preview.Survey, local.So
 	return s, source, err
 }
 
+// sourceAndLists also returns the job with the lists that it keeps in files.
+func (w *work) sourceAndLists(ctx context.Context, v version, j *job.Job) (local.Source, *job.Job, error) {
+	source, err := w.source(ctx, v, j)
+	if err == nil {
+		j, err = source.WithLists(ctx, j)
+	}
+	return source, j, err
+}
+
 // source keeps a file open, since a large one is slow to parse. It reads the disk again by itself when that changes.
 func (w *work) source(ctx context.Context, v version, j *job.Job) (local.Source, error) {
 	if sheet, _ := job.ParseSource(j.Sheet); sheet.Path != "" {

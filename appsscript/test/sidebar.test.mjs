@@ -63,10 +63,11 @@ test('a run shows its progress, cost and time left, and is counted again when it
 });
 
 test('each button says its rows and cost, from the count and not from the last run', async (t) => {
-  const quote = {counts: {rows: 2900, done: 85, stale: 12, remaining: 2800, error: 3}, run: offer(2803, 0.734), refresh: offer(12, 0.0031, {refresh: true, rows: [2, 3]})};
+  const quote = {counts: {rows: 2900, done: 85, stale: 12, remaining: 2800, error: 3}, run: {...offer(2803, 0.734), time: 'Time: about 3 min'}, refresh: offer(12, 0.0031, {refresh: true, rows: [2, 3]})};
   const {page, press, shows, button, orders} = await runPanel(t, {run: {counts: {done: 7}}, quote});
   await shows('Done 85');
   await button('Run the remaining rows 2,803 rows · about $0.73').waitFor();
+  await shows('Time: about 3 min');
   await screenshot(page, 'sidebar-offers');
   await press('Refresh stale answers 12 rows · about $0.0031', 'Run the remaining rows 2,803 rows');
   await button('Run the remaining rows 2,803 rows').and(page.locator(':not([aria-busy])')).waitFor();

@@ -13,12 +13,15 @@ import (
 const (
 	assumedCall     = 3
 	assumedFlexCall = 300
-	turnaround      = 1 // from an answer to the call that takes its place
+	turnaround      = 0.5 // from an answer to the call that takes its place
 	startAndEnd     = 2
-	sheetsEnds      = 5 // more, for the requests before the first call and after the last
+	sheetsEnds      = 4 // more, for the requests before the first call and after the last
 
-	firstCalls = 16 // a run feels its way with about so many
-	rampRounds = 2  // and so takes so many more rounds
+	sheetsBurst = 30 // of the quota, which the first requests have at once
+
+	// Opening more calls than a few takes as long as one call, within a bound.
+	fewCalls    = 64
+	longestRamp = 20
 
 	// One limit is named in place of another only if it makes the run so many times as long.
 	markedly = 1.5
@@ -72,9 +75,6 @@ func (l load) rounds(window int) (rounds, made int) {
 			break
 		}
 		made += open
-	}
-	if l.atOnce(window, 0) > firstCalls {
-		rounds += rampRounds
 	}
 	return rounds, made
 }
@@ -137,6 +137,9 @@ func (in timing) withoutQuota() *Time {
 		t.Limit, t.AtOnce = ByWindow, window
 	}
 	t.Seconds = float64(rounds) * (t.CallSeconds + turnaround)
+	if in.load.atOnce(window, 0) > fewCalls {
+		t.Seconds += min(t.CallSeconds, longestRamp)
+	}
 
 	if in.job.Provider == job.Compatible {
 		perMinute := cmp.Or(in.seen.perMinute(), 60.0/assumedCall)
@@ -145,8 +148,8 @@ func (in timing) withoutQuota() *Time {
 		}
 	}
 	if in.sheets != nil && in.setting.SheetsQuota > 0 {
-		// Reads and writes have a quota each, but mostly wait for each other. The first few go at once.
-		if seconds := 60*float64(in.sheets.About)/float64(in.setting.SheetsQuota) - 15; seconds > t.Seconds && t.StopsAfter == 0 {
+		// Reads and writes have a quota each, but mostly wait for each other.
+		if seconds := 60*float64(in.sheets.About)/float64(in.setting.SheetsQuota) - sheetsBurst; seconds > t.Seconds && t.StopsAfter == 0 {
 			t.Seconds, t.Limit, t.PerMinute, t.AtOnce = seconds, BySheets, 0, 0
 		}
 	}

@@ -65,7 +65,7 @@ func TestThePlannedTimeOfAServerGoesByWhatItHasAnswered(t *testing.T) {
 	t.Setenv("ROWCALL_MODEL_URL", "http://127.0.0.1:1/v1")
 	synctest.Test(t, func(t *testing.T) {
 		w := previewtest.World{World: rigtest.New(t, 80)}
-		callsTake(w, 10*time.Second)
+		callsTake(w, 20*time.Second)
 		w.Chat.Slots = make(chan struct{}, 2)
 		j := w.Job(previewtest.Triage + "provider: openai-compatible\nmodel: small")
 		if first := w.Plan(j, preview.PlanOptions{}).Time; !strings.Contains(first.Summary().Error(), "if it answers one call at a time") || first.IfQuota != nil {

@@ -188,7 +188,7 @@ func (f *Function) survey(ctx context.Context, request api.DraftRequest) (*previ
 	}
 	s, err := preview.ReadAmong(ctx, d.Book, d.Tabs, d.Spreadsheet, j)
 	if err == nil {
-		s.Setting = preview.Setting{Run: api.Request{Spreadsheet: s.Source, Job: j.Name}.Ref(), Window: f.Policy.share(1)}
+		s.Setting = preview.Setting{Run: api.Request{Spreadsheet: s.Source, Job: j.Name}.Ref(), SheetsReads: f.RunReads}
 	}
 	return s, err
 }

@@ -32,6 +32,8 @@ type Function struct {
 
 	// Language is for callers that name none, such as schedules and bots.
 	Language words.Language
+	// RunReads is how many reads a minute writeback has for one spreadsheet, by which an editor is told a run's time.
+	RunReads int
 	// Policy is a deployment's limits; nil on a laptop, where the job's author pays.
 	Policy *Policy
 	// CheckModel tries the key and the model for free; nil where ingest cannot reach the model.

@@ -53,7 +53,8 @@ func (d *Deployment) WritebackSheets(config sheets.Config) sheets.Config {
 
 // NewIngest returns ingest under the operator's policy.
 func (d *Deployment) NewIngest(client *sheets.Client, publisher queue.Publisher) *ingest.Function {
-	return &ingest.Function{Ledger: d.Ledger, Queue: publisher, Open: client.Open, Log: d.Log, Language: d.Language, Policy: &ingest.Policy{
+	reads := sheets.SpreadsheetReads(d.WritebackSheets(sheets.Config{}).Reads, true)
+	return &ingest.Function{Ledger: d.Ledger, Queue: publisher, Open: client.Open, Log: d.Log, Language: d.Language, RunReads: reads, Policy: &ingest.Policy{
 		Spreadsheets: d.AllowedSpreadsheets, Models: d.AllowedModels, Prices: d.Prices, MaxRunBudget: d.MaxRunBudget, Paused: d.Paused,
 		Providers: d.AllowedProviders, Locations: d.AllowedLocations,
 		Folders: d.AllowedFolders, ReadsWeb: len(d.AllowedHosts) > 0,

@@ -34,7 +34,7 @@ func (s Source) IsFile() bool { return s.File != nil || s.Workbook }
 
 // Setting returns what bears on the time of a job's run here. For a file, out may name the copy that it fills.
 func (s Source) Setting(j *job.Job, out string) preview.Setting {
-	return preview.Setting{Run: api.Request{Spreadsheet: s.ID, Out: out}.For(j).Ref(), SheetsQuota: sheets.AccountQuota}
+	return preview.Setting{Run: api.Request{Spreadsheet: s.ID, Out: out}.For(j).Ref(), SheetsReads: sheets.SpreadsheetReads(sheets.AccountQuota, false)}
 }
 
 // Check refuses a file whose rows a run of the job would refuse.

@@ -18,8 +18,7 @@ const maxOlder = 200
 // A Setting is where a run would work, as far as its time depends on that. Any part may be unknown.
 type Setting struct {
 	Run         ledger.Ref // the job's record of its last run
-	Window      int        // the most calls that a run may have open, if fewer than [ledger.MaxWindow]
-	SheetsQuota int        // requests of a kind, in a minute
+	SheetsReads int        // that a run has in a minute
 }
 
 // A history is what the ledger has seen of how fast a job's calls go.

@@ -17,7 +17,8 @@ const (
 	startAndEnd     = 2
 	sheetsEnds      = 4 // more, for the requests before the first call and after the last
 
-	sheetsBurst = 30 // of the quota, which the first requests have at once
+	sheetsBurst = 30   // requests, which go before the quota makes any wait
+	readShare   = 0.75 // of the others, those that wait as reads do
 
 	// Opening more calls than a few takes as long as one call, within a bound.
 	fewCalls    = 64
@@ -68,9 +69,9 @@ type load struct {
 }
 
 // rounds returns how many times the calls' time is waited for, and how many calls the budget pays for.
-func (l load) rounds(window int) (rounds, made int) {
+func (l load) rounds() (rounds, made int) {
 	for ; made < l.calls; rounds++ {
-		open := l.atOnce(window, made)
+		open := l.atOnce(made)
 		if open == 0 {
 			break
 		}
@@ -79,8 +80,8 @@ func (l load) rounds(window int) (rounds, made int) {
 	return rounds, made
 }
 
-func (l load) atOnce(window, made int) int {
-	open := float64(min(window, l.calls-made))
+func (l load) atOnce(made int) int {
+	open := float64(min(ledger.MaxWindow, l.calls-made))
 	if l.reserve > 0 {
 		open = min(open, (l.budget-l.each*float64(made))/l.reserve)
 	}
@@ -124,20 +125,19 @@ func (in timing) withoutQuota() *Time {
 	} else if t.Flex {
 		t.CallSeconds = assumedFlexCall
 	}
-	window := cmp.Or(min(in.setting.Window, ledger.MaxWindow), ledger.MaxWindow)
-	rounds, made := in.load.rounds(window)
-	switch unbudgeted, _ := (load{calls: made}).rounds(window); {
+	rounds, made := in.load.rounds()
+	switch unbudgeted, _ := (load{calls: made}).rounds(); {
 	case made == 0 && in.load.calls > 0:
 		return nil
 	case made < in.load.calls:
-		t.Limit, t.AtOnce, t.StopsAfter = ByBudget, in.load.atOnce(window, 0), made
+		t.Limit, t.AtOnce, t.StopsAfter = ByBudget, in.load.atOnce(0), made
 	case float64(rounds) > markedly*float64(unbudgeted):
-		t.Limit, t.AtOnce = ByBudget, in.load.atOnce(window, 0)
-	case made > window:
-		t.Limit, t.AtOnce = ByWindow, window
+		t.Limit, t.AtOnce = ByBudget, in.load.atOnce(0)
+	case made > ledger.MaxWindow:
+		t.Limit, t.AtOnce = ByWindow, ledger.MaxWindow
 	}
 	t.Seconds = float64(rounds) * (t.CallSeconds + turnaround)
-	if in.load.atOnce(window, 0) > fewCalls {
+	if in.load.atOnce(0) > fewCalls {
 		t.Seconds += min(t.CallSeconds, longestRamp)
 	}
 
@@ -147,9 +147,8 @@ func (in timing) withoutQuota() *Time {
 			t.Seconds, t.Limit, t.PerMinute, t.AtOnce = seconds, ByServer, perMinute, 0
 		}
 	}
-	if in.sheets != nil && in.setting.SheetsQuota > 0 {
-		// Reads and writes have a quota each, but mostly wait for each other.
-		if seconds := 60*float64(in.sheets.About)/float64(in.setting.SheetsQuota) - sheetsBurst; seconds > t.Seconds && t.StopsAfter == 0 {
+	if in.sheets != nil && in.setting.SheetsReads > 0 {
+		if seconds := 60 * readShare * float64(in.sheets.About-sheetsBurst) / float64(in.setting.SheetsReads); seconds > t.Seconds && t.StopsAfter == 0 {
 			t.Seconds, t.Limit, t.PerMinute, t.AtOnce = seconds, BySheets, 0, 0
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/rowcall/rowcall/internal/api"
 	"github.com/rowcall/rowcall/internal/job"
+	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/preview"
 	"github.com/rowcall/rowcall/internal/standin/geminisim"
 	"github.com/rowcall/rowcall/internal/standin/rig/previewtest"
@@ -108,18 +109,18 @@ func TestThePlannedTimeEndsWhereTheBudgetDoes(t *testing.T) {
 	})
 }
 
-func TestAFirstPlanSaysWhatItAssumes(t *testing.T) {
-	previewtest.Run(t, 300, func(w previewtest.World) {
-		s := w.Survey(w.Job(previewtest.Triage))
-		for want, setting := range map[string]preview.Setting{
-			"a call is assumed to take 3 s; your quota is not known, and one of 100 calls a minute would make it 3 min": {},
-			"limited by the 100 calls that a run keeps open":                                                            {Window: 100},
-			"limited by Sheets' quota": {SheetsQuota: 5},
+func TestAFirstPlanSaysWhatItAssumesAndWhatLimitsALargeRun(t *testing.T) {
+	previewtest.Run(t, 3*ledger.MaxWindow, func(w previewtest.World) {
+		s := w.Survey(w.Job(previewtest.Triage + "budget: 200"))
+		for want, reads := range map[string]int{
+			"limited by the 4,000 calls that a run keeps open at once. That is an estimate: a call is assumed to take 3 s; " +
+				"your quota is not known, and one of 1,000 calls a minute would make it 12 min": s.Setting.SheetsReads,
+			"limited by Sheets' quota": 1,
 		} {
-			s.Setting = setting
+			s.Setting.SheetsReads = reads
 			q, err := preview.MakeQuote(w.T.Context(), s, w.Ledger(), preview.QuoteOptions{})
 			if w.Must(err); !strings.Contains(q.Run.Time, want) {
-				w.T.Errorf("with %+v, got %q; want %q in it", setting, q.Run.Time, want)
+				w.T.Errorf("with %d reads a minute, got %q; want %q in it", reads, q.Run.Time, want)
 			}
 		}
 	})

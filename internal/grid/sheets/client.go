@@ -88,6 +88,14 @@ func (c *Client) Open(spreadsheet string) grid.Book {
 	return b
 }
 
+// SpreadsheetReads returns about how many of a client's reads a minute [Client.Open] lets one book keep up.
+func SpreadsheetReads(reads int, shared bool) int {
+	if shared {
+		return reads / 2
+	}
+	return int(spread(reads, 4).Limit() * 60)
+}
+
 // Requests counts the requests sent so far, by method.
 func (c *Client) Requests() map[string]int {
 	c.mu.Lock()

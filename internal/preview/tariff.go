@@ -63,9 +63,12 @@ func (t *tariff) want(row int, v table.Verdict) int {
 }
 
 // settle finds which of the requests must be bought, and measures the others. It returns notes on their files.
+// No more can be noted afterwards.
 func (t *tariff) settle(ctx context.Context, l *ledger.Ledger, fetcher media.Fetcher) ([]words.Message, error) {
+	requests := t.requests
+	t.places, t.requests, t.toBuy = nil, nil, requests[:0] // in place, as there may be millions
 	if err := t.survey.LookUp(ctx, l, t.keys, func(i int, call *ledger.Call) {
-		r := t.requests[i]
+		r := requests[i]
 		if result := call.Stored("", t.job.MaxOutputTokens); result != nil {
 			t.measure(r, result)
 		} else if r.rows > 0 {

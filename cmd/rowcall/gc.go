@@ -9,20 +9,30 @@ import (
 // A large tab stays in memory all run, and by default the heap may grow to twice that. But a small
 // heap with as small a share of room would be collected every few hundred calls.
 const (
-	ampleMemory    = 200 << 20 // what the heap and the stacks may come to in any case
-	leastGCPercent = 20
-	mostGCPercent  = 400 // it still holds for a moment after the heap has grown
+	ampleMemory = 200 << 20 // what Go may hold in any case
+	gcPercent   = 400       // for a heap that is far below that
 )
 
-// gcPercent returns the GOGC for so many bytes in use.
-func gcPercent(used uint64) int {
-	return max(leastGCPercent, min(int(100*ampleMemory/max(used, 1<<20))-100, mostGCPercent))
+// memoryLimit returns what Go may hold, given the bytes of heap and stack in use and those that it needs beside them.
+func memoryLimit(used, overhead uint64) int64 { return int64(max(ampleMemory, used+used/5+overhead)) }
+
+// paceGC sets the memory limit now, and again after each collection. A GOGC set in that way
+// would multiply whatever the next collection finds, such as a page that is being decoded.
+func paceGC() {
+	debug.SetGCPercent(gcPercent)
+	debug.SetMemoryLimit(memoryLimit(
+		sumOf("/gc/heap/live:bytes", "/memory/classes/heap/stacks:bytes"),
+		sumOf("/memory/classes/heap/unused:bytes", "/memory/classes/metadata/mspan/inuse:bytes", "/memory/classes/metadata/other:bytes"),
+	))
+	runtime.AddCleanup(new(*byte), func(struct{}) { paceGC() }, struct{}{})
 }
 
-// paceGC sets GOGC now, and again after each collection.
-func paceGC() {
-	used := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
-	metrics.Read(used)
-	debug.SetGCPercent(gcPercent(used[0].Value.Uint64() + used[1].Value.Uint64()))
-	runtime.AddCleanup(new(*byte), func(struct{}) { paceGC() }, struct{}{})
+func sumOf(names ...string) (sum uint64) {
+	for _, name := range names {
+		sample := []metrics.Sample{{Name: name}}
+		if metrics.Read(sample); sample[0].Value.Kind() == metrics.KindUint64 { // a later Go may lack it
+			sum += sample[0].Value.Uint64()
+		}
+	}
+	return sum
 }

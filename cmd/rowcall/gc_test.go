@@ -4,9 +4,9 @@ import "testing"
 
 func TestOnlyALargeHeapIsCollectedOften(t *testing.T) {
 	t.Parallel()
-	for megabytes, want := range map[uint64]int{0: 400, 8: 400, 50: 300, 100: 100, 180: 20, 2000: 20} {
-		if got := gcPercent(megabytes << 20); got != want {
-			t.Errorf("%d MB: got GOGC=%d, want %d", megabytes, got, want)
+	for used, want := range map[uint64]int64{0: 200, 150: 200, 200: 250, 2000: 2410} {
+		if got := memoryLimit(used<<20, 10<<20) >> 20; got != want {
+			t.Errorf("%d MB in use: got a limit of %d MB, want %d", used, got, want)
 		}
 	}
 }

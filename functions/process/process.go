@@ -154,6 +154,7 @@ func (t *task) try(ctx context.Context, turn *pace.Turn) (class model.Class, aga
 	}
 
 	leased, stop := t.lease(ctx, token)
+	defer stop() // or a panic would leave the lease to be renewed for ever
 	class, end := t.ask(leased, turn, sent, &before)
 	stop()
 	if end.Result != nil {

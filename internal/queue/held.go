@@ -1,15 +1,18 @@
 package queue
 
 import (
+	"fmt"
+	"runtime/debug"
 	"sync"
 	"time"
 )
 
 // A HeldRequest is a push request that is kept open, and with it the instance's CPU, while messages are worked on.
 type HeldRequest struct {
-	Began   time.Time
-	workers int           // guarded by HeldRequests.mu
-	done    chan struct{} // closed when the last has ended
+	Began    time.Time
+	workers  int           // guarded by HeldRequests.mu
+	done     chan struct{} // closed when the last has ended
+	panicked string        // the first panic of its work, with the stack
 }
 
 // HeldRequests lets messages share a request. Pub/Sub pushes only a few until some have been
@@ -21,6 +24,7 @@ type HeldRequests struct {
 
 // Run does some work during the open request, and returns at once. If that is older than joinFor,
 // or there is none, it holds its own, and returns when all the work that has joined it is done.
+// A panic waits for that too, and is then the request's: ending the instance would lose every call in flight.
 func (all *HeldRequests) Run(joinFor time.Duration, work func(*HeldRequest)) {
 	all.mu.Lock()
 	first := all.open == nil || all.open.workers == 0 || time.Since(all.open.Began) > joinFor
@@ -35,6 +39,9 @@ func (all *HeldRequests) Run(joinFor time.Duration, work func(*HeldRequest)) {
 		defer func() {
 			all.mu.Lock()
 			defer all.mu.Unlock()
+			if cause := recover(); cause != nil && request.panicked == "" {
+				request.panicked = fmt.Sprintf("%v\n%s", cause, debug.Stack())
+			}
 			if request.workers--; request.workers == 0 {
 				close(request.done)
 			}
@@ -42,7 +49,9 @@ func (all *HeldRequests) Run(joinFor time.Duration, work func(*HeldRequest)) {
 		work(request)
 	}()
 	if first {
-		<-request.done
+		if <-request.done; request.panicked != "" {
+			panic(request.panicked)
+		}
 	}
 }
 

@@ -29,10 +29,14 @@ func (p *parked[T]) leave(key any, value T, writer time.Time) {
 
 // take returns what was left under a key, unless another session has come between.
 func (p *parked[T]) take(key any, predecessor time.Time) (value T, found bool) {
-	if stored, ok := p.entries.LoadAndDelete(key); ok && stored.(*parkedEntry[T]).writer.Equal(predecessor) {
-		return stored.(*parkedEntry[T]).value, true
+	if stored, ok := p.entries.LoadAndDelete(key); ok {
+		entry := stored.(*parkedEntry[T])
+		if found = entry.writer.Equal(predecessor); found {
+			value = entry.value
+		}
+		*entry = parkedEntry[T]{} // its timer would keep a whole tab in memory
 	}
-	return value, false
+	return value, found
 }
 
 // A parkedRun is a writer's cache, and the book that may have left pins for it.
@@ -46,10 +50,12 @@ func (w *runWriter) handOver(ctx context.Context) error {
 	if w.cache.runID == "" {
 		return nil
 	}
+	if _, err := w.update(ctx, func(run *ledger.Run, _ time.Time) { run.HandOver() }); err != nil {
+		return err // the writer may go on, so no other must get its cache
+	}
 	w.fn.caches.leave(w.ref, parkedRun{w.cache, w.session.book}, w.session.granted)
 	w.session.handedOver = true
-	_, err := w.update(ctx, func(run *ledger.Run, _ time.Time) { run.HandOver() })
-	return err
+	return nil
 }
 
 // parkBook leaves the book, pins and all, to a deployment's next session. The lease must have been freed.

@@ -56,6 +56,17 @@ func TestWritebackRestsUnderAQuotaAndProcessWakesIt(t *testing.T) {
 	})
 }
 
+func TestTheLastRowJobsOfSeveralInstancesWakeWriteback(t *testing.T) {
+	whenDeployed(t, 150, func(d *deployed) {
+		d.Queue.Close()
+		d.Deployment = d.Deploy(d.config, 4)
+		underQuota(d)
+		time.Sleep(10 * time.Minute) // with no sweep
+		d.WantAnswered(1, 150)
+		d.WantTidy()
+	})
+}
+
 func TestTheSweepMakesUpForTheWakesOfARestingRun(t *testing.T) {
 	whenDeployed(t, 120, func(d *deployed) {
 		var lose atomic.Bool
@@ -138,5 +149,46 @@ func TestARowThatChangesJustAfterItsTriggerGetsItsOwnAnswer(t *testing.T) {
 		d.Set(1, "Review", "second thoughts")
 		d.finish(ledger.Complete)
 		d.WantAnswered(1, 1)
+	})
+}
+
+// coldStart has writeback take a few seconds over each wake.
+func (d *deployed) coldStart() {
+	wake := d.Functions.Wake
+	d.Functions.Wake = func(ctx context.Context, ref ledger.Ref) error {
+		time.Sleep(5 * time.Second)
+		return wake(ctx, ref)
+	}
+}
+
+func TestARowThatIsWithdrawnJustAfterItsTriggerCostsNothing(t *testing.T) {
+	for name, withdraw := range map[string]func(d *deployed){
+		"skipped": func(d *deployed) { d.Tab.Set(2, d.Column("Summary")+1, "skip") },
+		"deleted": func(d *deployed) { d.Tab.DeleteRows(2, 3) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			whenDeployed(t, 3, func(d *deployed) {
+				d.coldStart()
+				d.ok("/run", `, "keys": ["R-1"]`)
+				d.finish(ledger.Complete)
+				d.ok("/run", `, "keys": ["R-2", "R-3"]`)
+				withdraw(d)
+				d.finish(ledger.Complete)
+				d.WantAnswered(d.Tab.Len()-1, d.Tab.Len()-1)
+				d.WantPaid(2)
+			})
+		})
+	}
+}
+
+func TestAnEditedJobIsNotStoppedByAnEarlierTriggersReading(t *testing.T) {
+	whenDeployed(t, 2, func(d *deployed) {
+		d.coldStart()
+		d.ok("/run", `, "keys": ["R-1"]`)
+		d.Set(0, "Review", "Comment")
+		d.jobs.Set(1, 2, "Sum up {{Comment}}")
+		d.ok("/run", `, "keys": ["R-2"]`)
+		d.finish(ledger.Complete)
+		d.WantPaid(2)
 	})
 }

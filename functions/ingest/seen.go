@@ -44,7 +44,8 @@ func (f *Function) takeSeen(run *ledger.Run, rows []int) (map[int64]grid.Excerpt
 	}
 	for _, trigger := range slices.Sorted(maps.Keys(picked)) {
 		if stored, found := f.seen.LoadAndDelete(triggerID{run.ID, trigger}); found {
-			return map[int64]grid.Excerpt{run.Spec.Tab: stored.(grid.Excerpt)}, slices.Compact(slices.Sorted(slices.Values(picked[trigger])))
+			seen := stored.(grid.Excerpt)
+			return map[int64]grid.Excerpt{seen.Grid.ID: seen}, slices.Compact(slices.Sorted(slices.Values(picked[trigger])))
 		}
 	}
 	return nil, rows

@@ -75,7 +75,9 @@ func (f *Function) topUpOnce(ctx context.Context, run *ledger.Run, p *page, now 
 	if again := s.toRevisit(); len(again) > 0 {
 		seen, again := f.takeSeen(run, again)
 		g, layout, err := f.readPass(ctx, grid.WithExcerpts(book, seen), run, grid.RowsAt(again)...)
-		if err != nil {
+		if err != nil && seen != nil { // the job and the header may both have been edited since, so only a fresh reading stops a run
+			return run, true, nil
+		} else if err != nil {
 			return nil, false, err
 		}
 		s.revisit(g, layout, again)

@@ -79,7 +79,7 @@ func (f *Function) Handle(ctx context.Context, message queue.RowJob) error {
 
 	run, done := f.runs.use(message)
 	defer func() {
-		if halved := done(); halved {
+		if done() {
 			f.wake(ctx, message)
 		}
 	}()

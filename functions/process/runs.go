@@ -13,6 +13,9 @@ import (
 	"github.com/rowcall/rowcall/internal/table"
 )
 
+// shortestWait keeps row jobs that end as fast as they come from each waking writeback.
+const shortestWait = time.Second / 2
+
 // A runState is what an instance remembers of a run. Losing it costs at most a test call.
 type runState struct {
 	evidence
@@ -20,7 +23,8 @@ type runState struct {
 	fetching *semaphore.Weighted
 
 	users int
-	most  int // users since they were last halved
+	most  int       // users since they were last halved
+	busy  time.Time // since when it has had users
 	idle  *time.Timer
 }
 
@@ -37,8 +41,9 @@ type runStates struct {
 	states map[runKey]*runState
 }
 
-// use counts a row job until done is called, which reports whether half of the run's have now gone.
-func (r *runStates) use(message queue.RowJob) (_ *runState, done func() (halved bool)) {
+// use counts a row job until done is called, which reports whether to wake writeback: half of the run's have now gone,
+// or the last after a wait. The few that each of several instances holds may add up to enough for writeback to rest.
+func (r *runStates) use(message queue.RowJob) (_ *runState, done func() (wake bool)) {
 	settings := message.Request
 	settings.Prompt, settings.Outputs = "", slices.DeleteFunc(slices.Clone(settings.Outputs), settings.IsNarrowed)
 	settings.Places = nil
@@ -61,18 +66,21 @@ func (r *runStates) use(message queue.RowJob) (_ *runState, done func() (halved 
 		})
 		r.states[key] = state
 	}
-	state.users++
+	if state.users++; state.users == 1 {
+		state.busy = time.Now()
+	}
 	state.most = max(state.most, state.users)
-	return state, func() (halved bool) {
+	return state, func() bool {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if state.users--; state.users == 0 {
 			state.idle.Reset(ledger.TicketTTL)
 		}
-		if halved = state.most >= ledger.FewestToWake && state.users <= state.most/2; halved {
+		if state.most >= ledger.FewestToWake && state.users <= state.most/2 {
 			state.most = state.users
+			return true
 		}
-		return halved
+		return state.users == 0 && time.Since(state.busy) >= shortestWait && !message.Claim.Ticket.Urgent
 	}
 }
 

@@ -65,6 +65,7 @@ resource "time_sleep" "grants" {
     google_project_iam_member.ledger,
     google_project_iam_member.vertex,
     google_pubsub_topic_iam_member.publisher,
+    google_pubsub_topic_iam_member.waker,
     google_secret_manager_secret_iam_member.gemini_key,
     google_secret_manager_secret_iam_member.other_key,
   ]

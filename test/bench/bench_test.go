@@ -57,6 +57,12 @@ func TestScenariosRun(t *testing.T) {
 			}
 			return holdCSV(t, 5, 2)
 		}, 1, " MB"},
+		{"cpu", func(t *testing.T) []figure {
+			if testing.Short() {
+				t.Skip("builds rowcall and runs it on the real clock")
+			}
+			return spendCPU(t, 3)
+		}, 1, "3; 3"},
 		{"photos", func(t *testing.T) []figure {
 			if testing.Short() {
 				t.Skip("builds rowcall and runs it on the real clock")

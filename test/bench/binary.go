@@ -54,9 +54,14 @@ func buildBinary(t *testing.T, folder string) string {
 	if _, err := peakMemory(os.Getpid()); err != nil {
 		t.Skipf("measuring a process's memory needs Linux: %v", err)
 	}
-	binary := filepath.Join(folder, "rowcall")
-	if output, err := exec.Command("go", "build", "-o", binary, module+"cmd/rowcall").CombinedOutput(); err != nil {
-		t.Fatalf("build rowcall: %v\n%s", err, output)
+	return buildProgram(t, folder, "cmd/rowcall")
+}
+
+// buildProgram builds one of the module's programs in a folder.
+func buildProgram(t *testing.T, folder, source string) string {
+	binary := filepath.Join(folder, filepath.Base(source))
+	if output, err := exec.Command("go", "build", "-o", binary, module+source).CombinedOutput(); err != nil {
+		t.Fatalf("build %s: %v\n%s", source, err, output)
 	}
 	return binary
 }

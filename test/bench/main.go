@@ -68,6 +68,7 @@ func newBench() *bench {
 	b.add("slow/refusals", func(t *testing.T) []figure { return awaitSlowRefusals(t, quota{calls: 60, sliding: true}, 30) })
 	b.addAlone("binary", func(t *testing.T) []figure { return runBinary(t, 100_000) })
 	b.addAlone("csv", func(t *testing.T) []figure { return holdCSV(t, 1_000_000, 50_000) })
+	b.addAlone("cpu", func(t *testing.T) []figure { return spendCPU(t, 20_000) })
 	b.addAlone("photos", func(t *testing.T) []figure { return readPhotos(t, 2000) })
 	b.addAlone("million", func(t *testing.T) []figure { return scaleUp(t, 100_000) })
 	b.add("wide", func(t *testing.T) []figure { return skipUnused(t, 2000, 500) })

@@ -20,6 +20,9 @@ const (
 	waitLimit = 30 * time.Second
 )
 
+// gatherFor is the time between commits while updates come in crowds. A commit costs as much as several updates.
+const gatherFor = 5 * time.Millisecond
+
 var errHeld = new(words.New("ledger.held", "another process holds the ledger and does not let go; resume or end it"))
 
 // takeTurn waits for sole use of the connection.
@@ -58,13 +61,17 @@ func (s *Store) transact(ctx context.Context, work func() error) error {
 	return err
 }
 
-// rest also waits while updates come in crowds, so that more of them share a commit, which costs as much as several.
 func (s *Store) rest() {
 	idle := time.Since(s.lastWrite)
-	if idle >= restFor || s.crowded || time.Since(s.lastRest) >= restEvery {
+	switch {
+	case s.crowded:
+		time.Sleep(gatherFor - idle)
+	case idle >= restFor || time.Since(s.lastRest) >= restEvery:
 		time.Sleep(restFor - idle)
-		s.lastRest = time.Now()
+	default:
+		return
 	}
+	s.lastRest = time.Now()
 }
 
 // exec cannot be cancelled, as an interrupt would roll back the other updates of a group.

@@ -40,10 +40,8 @@ func (c *Client) Generate(ctx context.Context, call model.Call) model.Result {
 
 func (c *Client) send(ctx context.Context, call model.Call) (*genai.GenerateContentResponse, error) {
 	var held heldFiles
-	turns := contents(call, &held)
-	reply := new(genai.GenerateContentResponse)
-	_, err := c.models.GenerateContent(replyInto(held.in(ctx), reply), call.Request.Model, turns, c.settings(call))
-	return reply, err
+	header, body := c.request(call, &held)
+	return c.post(held.in(ctx), call.Request.Model, header, body)
 }
 
 // Probe asks, for free, whether Gemini accepts the credentials and serves the model.
@@ -85,32 +83,34 @@ func contents(call model.Call, held *heldFiles) []*genai.Content {
 	return append(turns, lastTurn(req, call.Files, held))
 }
 
-// settings holds no sampling field, since recent models ignore or refuse them.
-func (c *Client) settings(call model.Call) *genai.GenerateContentConfig {
-	config := &genai.GenerateContentConfig{
-		MaxOutputTokens:       int32(min(call.MaxOutputTokens, math.MaxInt32)),
-		ResponseMIMEType:      "application/json",
-		AutomaticContinuation: new(false), // each continuation is another billed request
-		// The SDK would encode and decode ResponseJsonSchema, only to encode it again as it was.
-		HTTPOptions: &genai.HTTPOptions{ExtrasRequestProvider: func(body map[string]any) map[string]any {
-			body["generationConfig"].(map[string]any)["responseJsonSchema"] = job.Schema(call.Request.Outputs)
-			return body
-		}},
-	}
+// A requestBody is that of generateContent, on both services.
+type requestBody struct {
+	Contents          []*genai.Content        `json:"contents"`
+	SystemInstruction *genai.Content          `json:"systemInstruction,omitempty"`
+	GenerationConfig  *genai.GenerationConfig `json:"generationConfig"`
+	ServiceTier       genai.ServiceTier       `json:"serviceTier,omitempty"`
+}
+
+// request holds no sampling field, since recent models ignore or refuse them.
+func (c *Client) request(call model.Call, held *heldFiles) (header http.Header, body requestBody) {
+	body = requestBody{Contents: contents(call, held), GenerationConfig: &genai.GenerationConfig{
+		MaxOutputTokens:    int32(min(call.MaxOutputTokens, math.MaxInt32)),
+		ResponseMIMEType:   "application/json",
+		ResponseJsonSchema: job.Schema(call.Request.Outputs),
+	}}
 	if system := call.Request.System; system != "" {
-		config.SystemInstruction = genai.NewContentFromText(system, genai.RoleUser)
+		body.SystemInstruction = genai.NewContentFromText(system, genai.RoleUser)
 	}
 	if level := call.Request.Thinking; level != "" {
-		config.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevel(strings.ToUpper(level))}
+		body.GenerationConfig.ThinkingConfig = &genai.ThinkingConfig{ThinkingLevel: genai.ThinkingLevel(strings.ToUpper(level))}
 	}
 	switch {
 	case call.Flex && c.account.vertex: // which refuses or ignores a tier in the body
-		headers := http.Header{}
-		headers.Set("X-Vertex-AI-LLM-Request-Type", "shared")
-		headers.Set("X-Vertex-AI-LLM-Shared-Request-Type", "flex")
-		config.HTTPOptions.Headers = headers
+		header = http.Header{}
+		header.Set("X-Vertex-AI-LLM-Request-Type", "shared")
+		header.Set("X-Vertex-AI-LLM-Shared-Request-Type", "flex")
 	case call.Flex:
-		config.ServiceTier = genai.ServiceTierFlex
+		body.ServiceTier = genai.ServiceTierFlex
 	}
-	return config
+	return header, body
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 
 	"google.golang.org/genai"
 
@@ -39,6 +40,9 @@ type Config struct {
 type Client struct {
 	models  *genai.Models
 	account account
+
+	http      *http.Client // the SDK's
+	endpoints sync.Map     // a model's name to its *endpoint
 }
 
 // An account is what the calls are made as, for messages that name the setting to fix.
@@ -100,7 +104,7 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 	acct.key = used.APIKey
 	// A redirect would be a second request, and would carry the key to wherever it points.
 	used.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	used.HTTPClient.Transport = replyTransport{fileTransport{cmp.Or(used.HTTPClient.Transport, http.DefaultTransport)}}
+	used.HTTPClient.Transport = endpointTransport{fileTransport{cmp.Or(used.HTTPClient.Transport, http.DefaultTransport)}}
 
 	if strings.ContainsFunc(acct.key, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, problem.New(problem.Credentials, "gemini.malformed_key",
@@ -110,7 +114,7 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 		return nil, problem.New(problem.BadRequest, "gemini.bad_address",
 			"%s is not an http or https address: correct it or unset it", acct.urlVariable())
 	}
-	return &Client{models: sdk.Models, account: acct}, nil
+	return &Client{models: sdk.Models, account: acct, http: used.HTTPClient}, nil
 }
 
 // pinVertex holds a job that names Vertex AI to the project and the location. Left to itself, the SDK may use a key, which goes to no location.

@@ -9,7 +9,8 @@ let started;
 after(async () => (await started)?.close());
 
 function browser() {
-  const find = () => execFileSync('sh', ['-c', 'command -v chromium || true'], {encoding: 'utf8'}).trim();
+  // The shell has the same engine, and builds no window for each page, which halves the work.
+  const find = () => execFileSync('sh', ['-c', 'command -v chromium-headless-shell || command -v chromium || true'], {encoding: 'utf8'}).trim();
   const executablePath = process.env.CHROMIUM ?? find();
   if (!executablePath) throw new Error('no Chromium; run .ci/checks/web prepare, or set CHROMIUM');
   return chromium.launch({executablePath, args: ['--disable-quic']});

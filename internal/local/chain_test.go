@@ -85,15 +85,16 @@ func TestABlankThatIsNoJobsOutputHoldsNothingUp(t *testing.T) {
 
 // Ingest's pages and a pick's narrow view hold none of the rows that show the first job, or the decimal mark.
 func TestAFewRowsAreJudgedAsTheWholeTabIs(t *testing.T) {
-	const rows = grid.SmallRows + 200
+	const rows = 1600
 	onLaptop(t, rows, func(l *laptop) {
+		l.Tab.Resize(grid.SmallRows+200, 6)
 		l.fields["key"] = "ID"
-		l.runWith(api.Request{Keys: []string{"R-3000"}})
+		l.runWith(api.Request{Keys: []string{"R-1600"}})
 		reply := l.reply()
 		reply.fields["key"], reply.fields["where"] = "ID", "{Size: {lt: 2}}"
 		l.Tab.Set(0, 5, "Size")
 		l.fill("Size", rows, func(int) any { return "1,200" })
-		l.Set(3000, "Size", "2,5")
+		l.Set(rows, "Size", "2,5")
 		for _, row := range []int{200, 300, 400} {
 			l.Set(row, "Summary", fmt.Sprint("by hand ", row))
 		}

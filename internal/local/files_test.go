@@ -2,6 +2,7 @@ package local_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
@@ -13,6 +14,8 @@ import (
 	"github.com/rowcall/rowcall/internal/api"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/ledger"
+	"github.com/rowcall/rowcall/internal/model"
+	"github.com/rowcall/rowcall/internal/model/media"
 	"github.com/rowcall/rowcall/internal/preview"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/standin/drivesim"
@@ -280,6 +283,16 @@ func TestManyPagesOfOneSlowHostAllArrive(t *testing.T) {
 	})
 }
 
+// headsOnly sends the model the start of each file: megabytes of JSON take the race detector a minute.
+type headsOnly struct{ model.Client }
+
+func (m headsOnly) Generate(ctx context.Context, call model.Call) model.Result {
+	head := call.Files[0][0]
+	head.Data = head.Data[:100]
+	call.Files = [][]media.File{{head}}
+	return m.Client.Generate(ctx, call)
+}
+
 func TestOpenCallsHoldNoMoreThanTheBound(t *testing.T) {
 	const size, rows = 15_000_000, 20
 	withDrawer(t, rows, func(d drawer) {
@@ -289,7 +302,10 @@ func TestOpenCallsHoldNoMoreThanTheBound(t *testing.T) {
 		}
 		// Slow enough that the last tickets expire in line.
 		d.Gemini.Latency = func(geminisim.Call) time.Duration { return ledger.FileTicketTTL + time.Second }
-		d.run("prompt: '{{ID}} {{Review}}'")
+		laptop := d.Laptop()
+		laptop.Model = headsOnly{laptop.Model}
+		_, err := laptop.Run(d.T.Context(), d.job("prompt: '{{ID}} {{Review}}'"), api.Request{Spreadsheet: d.Book.ID()}, func(*ledger.Report) {})
+		d.Must(err)
 		if open, done := d.Gemini.Counts().MostOpen, d.Count("triage status", "done"); open > process.FileMemory/size || done != rows {
 			t.Errorf("%d calls were open at once, and %d rows are done", open, done)
 		}

@@ -72,7 +72,11 @@ func TestAColumnThatABatchDidNotExpectToWriteIsReadFirst(t *testing.T) {
 
 func TestTwentyThousandRowsAreGuardedByReadingAFewColumns(t *testing.T) {
 	const rows = 20_000
-	run(t, "", wide(rows+1), func(f *fixture) {
+	content := wide(rows + 1)
+	for i := range content {
+		content[i] = content[i][:7] // enough that reading them all would show
+	}
+	run(t, "", content, func(f *fixture) {
 		f.tab.Resize(rows+1000, 40)
 		batch, before := f.batch(answer, 1), f.server.Counts().CellsRead
 		f.tab.Set(rows, 2, "typed")

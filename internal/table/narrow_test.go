@@ -106,7 +106,7 @@ func (w *wideTab) wantAsIfWhole(g *grid.Grid) {
 }
 
 func TestANarrowedReadingIsJudgedAsAWholeOne(t *testing.T) {
-	const withdrawn = "rowcall/1 of=abc withdrawn=1"
+	const withdrawn = "rowcall/1 of=abc gone=1"
 	for name, mess := range map[string]func(tab *sheetsim.Tab){
 		"nothing odd":                     func(*sheetsim.Tab) {},
 		"a row with only an unused cell":  func(tab *sheetsim.Tab) { tab.Set(farRow, unusedAt, "note") },

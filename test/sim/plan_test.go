@@ -132,6 +132,9 @@ func newPlan(r *rand.Rand) plan {
 	}
 	if p.wide = !p.large && oneIn(4); p.wide { // only where less than everything is read before a write does the writer's reading count
 		p.told = oneOf(r, grid.SmallRows+1, grid.SmallRows+1, tallHeight, 0)
+		if p.maxSession > 0 { // a plan must fit in one, and its scan takes two more reads
+			p.maxSession += 5 * time.Second
+		}
 	}
 	return p
 }

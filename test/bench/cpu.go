@@ -14,7 +14,7 @@ import (
 	"github.com/rowcall/rowcall/internal/standin/geminisim"
 )
 
-// mostBareClients bounds rowcall's CPU time, as a multiple of the bare client's.
+// mostBareClients bounds rowcall's CPU time, as a multiple of the bare client's. The first release took 5.
 const mostBareClients = 2.5
 
 // spendCPU runs `rowcall run` itself over a CSV file, and a bare client over the same rows, against a Gemini that answers at once.

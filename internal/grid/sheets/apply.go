@@ -87,14 +87,14 @@ func (a *application) writeSome(ctx context.Context) error {
 	} else if err != nil {
 		return fmt.Errorf("read the pinned rows: %w", err)
 	}
+	if d == noResults && needsResults(now.Grid, a.Known.Unread) {
+		a.computed = true
+		return nil // to read again, with them
+	}
 	header, ok := now.pinned(a.pins[0])
 	if !ok || !sameHeadings(header, a.headings) {
 		a.result.Moved = true
 		return nil
-	}
-	if d == noResults && needsResults(now.Grid, a.Known.Unread) {
-		a.computed = true
-		return nil // to read again, with them
 	}
 	a.result.Moved = header.Index != a.Header
 	writes, taken := a.plan(now)

@@ -104,3 +104,15 @@ func TestAProtectedCellInAnUnreadColumnDoesNotStopAWrite(t *testing.T) {
 		}
 	})
 }
+
+func TestAnEmptyCheckboxInTheHeaderIsNotTakenForAChangeOfColumns(t *testing.T) {
+	run(t, "", wide(10), func(f *fixture) {
+		f.server.Beliefs.EmptyBoxesShowFalse = true
+		f.must(f.book.AddColumns(f.Context(), grid.NewColumns{ // as when its heading has landed in another row
+			Tab: f.tab.ID(), Header: 5, At: 35, Names: []string{"Box"}, Once: "box", Styles: []grid.Style{{Checkbox: true}}, Blank: 10,
+		}))
+		if got := f.apply(f.narrowed([]int{1})); got.Moved || len(got.Written) != 1 {
+			f.Errorf("got %+v, want the row written", got)
+		}
+	})
+}

@@ -35,16 +35,41 @@ type ramp struct {
 	unloaded time.Duration // the usual time of a call that leaves behind few others
 	recent   time.Duration // and of any call
 	refusal  time.Duration // how long the slower refusals take; zero until there is one
+
+	awaited []time.Time // when the calls left that came after the latest to end
+	left    int         // how many calls have, in all
+}
+
+func (r *ramp) started(now time.Time) {
+	r.awaited = append(r.awaited, now)
+	r.left++
+}
+
+// ended notes the end of a turn, by its number.
+func (r *ramp) ended(turn int) {
+	r.awaited = r.awaited[max(0, len(r.awaited)-(r.left-turn-1)):]
+}
+
+// stalled reports whether replies are overdue, as when the machine is busy, so that refusals may be too.
+// Any longer than a refusal can take, and the calls are simply slow.
+func (r *ramp) stalled(now time.Time) bool {
+	if len(r.awaited) == 0 || r.recent == 0 {
+		return false
+	}
+	overdue := now.Sub(r.awaited[0]) - r.recent*5/4
+	return 0 < overdue && overdue < slowRefusal
 }
 
 // gap returns the time to leave after a call, if so many in the last minute have not been refused.
-func (r *ramp) gap(calls int) time.Duration {
+func (r *ramp) gap(now time.Time, calls int) time.Duration {
 	if calls < firstCalls {
 		return 0
 	}
 	growth := startsPerCall * quickRefusal.Seconds() / max(quickRefusal, r.refusal).Seconds()
 	perSecond := min(growth*float64(calls-smallQuota), mostStarts)
-	if r.refusal > 0 { // among chance refusals, a limit takes longer to stand out
+	if r.stalled(now) {
+		perSecond = 0
+	} else if r.refusal > 0 { // among chance refusals, a limit takes longer to stand out
 		perSecond /= 2
 	}
 	gap := time.Duration(float64(time.Second) / max(firstStarts, perSecond))

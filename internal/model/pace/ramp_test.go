@@ -187,3 +187,22 @@ func TestAnOutageWhoseFailuresAreSlowMeetsFewCalls(t *testing.T) {
 		})
 	}
 }
+
+func TestAStallIsNotTakenForRoom(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		g, start, calls := New(), time.Now(), 0
+		for ; time.Since(start) < 1500*time.Millisecond; calls++ {
+			turn := take(t, g)
+			time.AfterFunc(300*time.Millisecond, func() {
+				if time.Since(start) < 700*time.Millisecond { // after which no reply is read
+					turn.Succeeded()
+				}
+			})
+		}
+		if calls > 200 {
+			t.Errorf("started %d calls, want at most 200", calls)
+		}
+		time.Sleep(time.Second)
+	})
+}

@@ -120,6 +120,7 @@ func (r *rule) grant(now time.Time, size int) grant {
 	g := grant{at: now, cost: r.weigh(size), turn: r.tally.add(), behind: r.inFlight, pauses: r.pauses}
 	g.gap = max(r.timeFor(g.cost), r.leastGap(now))
 	r.window.started()
+	r.ramp.started(now)
 
 	allowed := later(r.next, r.resumeAt)
 	start := later(allowed, now.Add(-timerSlack))
@@ -152,7 +153,7 @@ func (r *rule) leastGap(now time.Time) time.Duration {
 	if r.byAnswers() {
 		return r.window.gap(r.ramp.quickest)
 	}
-	return r.ramp.gap(r.history.calls(now) + 1)
+	return r.ramp.gap(now, r.history.calls(now)+1)
 }
 
 // hold starts no call until those in flight have had the time to be refused.
@@ -175,8 +176,13 @@ func (r *rule) weigh(size int) float64 {
 	return max(1, float64(size)/bytesPerCall)
 }
 
-func (r *rule) unused(g grant) {
+func (r *rule) ended(g grant) {
 	r.inFlight--
+	r.ramp.ended(g.turn)
+}
+
+func (r *rule) unused(g grant) {
+	r.ended(g)
 	g.slot.remove(g.cost)
 	r.tally.set(g.turn, notMade)
 	if g.pauses == r.pauses {
@@ -192,7 +198,7 @@ func (r *rule) handBack(g grant) {
 
 func (r *rule) succeeded(g grant, now time.Time) {
 	r.depth.succeeded(now.Sub(g.at), g.behind, r.inFlight)
-	r.inFlight--
+	r.ended(g)
 	r.served++
 	r.window.succeeded()
 	r.ramp.answered(now.Sub(g.at), g.behind)
@@ -205,7 +211,7 @@ func (r *rule) succeeded(g grant, now time.Time) {
 }
 
 func (r *rule) inconclusive(g grant) {
-	r.inFlight--
+	r.ended(g)
 	r.window.failures++
 	g.slot.calls-- // it may count against the limit, but shows no room
 }
@@ -219,7 +225,7 @@ func (r *rule) failed(g grant, now time.Time) {
 }
 
 func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
-	r.inFlight--
+	r.ended(g)
 	first := r.ramp.refusal == 0
 	r.ramp.refused(now.Sub(g.at))
 	g.slot.remove(g.cost)

@@ -18,14 +18,19 @@ func TestAKeyFindsItsOwnRowsUntilItIsDropped(t *testing.T) {
 		wanted[row/100] = append(wanted[row/100], wantedRow{row: row, key: keyOf(row % 100)})
 	}
 	index := newKeyIndex(wanted)
-	index.drop(keyOf(7))
-	for n := range 101 {
-		want := []int{n, n + 100, n + 200}
-		if n == 7 || n == 100 {
-			want = nil
+	for dropped := range 101 {
+		for n := range 101 {
+			want := []int{n, n + 100, n + 200}
+			if n < dropped || n == 100 {
+				want = nil
+			}
+			if got := index.rows(keyOf(n)); !slices.Equal(got, want) {
+				t.Fatalf("key %d, with %d dropped: got rows %v, want %v", n, dropped, got, want)
+			}
 		}
-		if got := index.rows(keyOf(n)); !slices.Equal(got, want) {
-			t.Errorf("key %d: got rows %v, want %v", n, got, want)
-		}
+		index.drop(keyOf(dropped))
+	}
+	if len(index.sorted) > 0 {
+		t.Errorf("%d entries are left", len(index.sorted))
 	}
 }

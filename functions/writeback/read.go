@@ -65,7 +65,7 @@ func (w *runWriter) addColumns(ctx context.Context, run *ledger.Run) (added bool
 	} else if len(top.Missing) < len(v.Missing) {
 		return false, errColumnsAppeared
 	}
-	v.wanted, v.byKey = nil, nil // the new view has its own, and a large tab has no room for both
+	v.wanted, v.byKey = nil, keyIndex{} // the new view has its own, and a large tab has no room for both
 	columns, err := w.insertColumns(ctx, run, v)
 	if err != nil {
 		return false, err

@@ -55,8 +55,8 @@ func TestScenariosRun(t *testing.T) {
 			if testing.Short() {
 				t.Skip("builds rowcall and runs it on the real clock")
 			}
-			return holdCSV(t, 5, 2)
-		}, 1, " MB"},
+			return holdCSV(t, 6, 2)
+		}, 2, "3; 0"},
 		{"cpu", func(t *testing.T) []figure {
 			if testing.Short() {
 				t.Skip("builds rowcall and runs it on the real clock")

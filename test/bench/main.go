@@ -67,7 +67,7 @@ func newBench() *bench {
 	b.add("slow/calls", func(t *testing.T) []figure { return awaitSlowCalls(t, 3000) })
 	b.add("slow/refusals", func(t *testing.T) []figure { return awaitSlowRefusals(t, quota{calls: 60, sliding: true}, 30) })
 	b.addAlone("binary", func(t *testing.T) []figure { return runBinary(t, 100_000) })
-	b.addAlone("csv", func(t *testing.T) []figure { return holdCSV(t, 1_000_000, 50_000) })
+	b.addAlone("csv", func(t *testing.T) []figure { return holdCSV(t, 1_000_000, 10) })
 	b.addAlone("cpu", func(t *testing.T) []figure { return spendCPU(t, 20_000) })
 	b.addAlone("photos", func(t *testing.T) []figure { return readPhotos(t, 2000) })
 	b.addAlone("million", func(t *testing.T) []figure { return scaleUp(t, 100_000) })

@@ -9,7 +9,7 @@ import (
 // Lines are where a [Book] keeps the rows of a tab.
 type Lines interface {
 	Height() int
-	// Row returns a row in which nothing can be set that another copy would show, as a packed one.
+	// Row returns a packed row, so that whoever gets it cannot change the book.
 	Row(index int) grid.Row
 	// Edit makes changes to a row, which is as Row returned it.
 	Edit(row grid.Row, changes []grid.Change)

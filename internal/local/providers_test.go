@@ -68,7 +68,7 @@ func TestAServerWithManySlotsIsKeptBusy(t *testing.T) {
 		l.Chat.Slots, l.Chat.Latency = make(chan struct{}, 32), 5*time.Second
 		report := l.run()
 		l.wantEachAskedOnce(report, 500)
-		if took := report.Ended.Sub(report.Started); took > 140*time.Second {
+		if took := report.Ended.Sub(report.Started); took > 130*time.Second {
 			l.T.Errorf("took %v for 80 s of work", took)
 		}
 	})

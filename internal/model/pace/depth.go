@@ -36,7 +36,8 @@ func (d *depth) succeeded(took time.Duration, behind, inFlight int) {
 	case took < quickCall && d.calls < fewQuickCalls:
 		d.calls++
 	case took > min(depthSlowdown*d.alone, longestQueued):
-		d.calls = max(1, d.calls-1)
+		slots := int(float64(behind) * d.alone.Seconds() / took.Seconds()) // a long line's replies are all late, and would take it below these
+		d.calls = max(1, d.calls-1, min(d.calls, slots))
 	case 2*inFlight >= d.calls: // room that is not used proves nothing
 		d.calls++
 	}

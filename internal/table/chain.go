@@ -218,7 +218,10 @@ func (l *Layout) isFed(row grid.Row) bool {
 			written := receipt.Written[outputTag(f.output)]
 			return written != "" && written != emptyDigest
 		}
-		asked := slices.ContainsFunc(f.inputs, func(column int) bool { return column < 0 || shows(row.At(column)) })
+		// A job that was learnt of after a narrowed reading may have its inputs among the unread.
+		asked := slices.ContainsFunc(f.inputs, func(column int) bool {
+			return column < 0 || row.At(column).Kind == grid.Unread || shows(row.At(column))
+		})
 		return f.owes(row) && (asked || len(f.inputs) == 0) && row.Any(shows)
 	})
 }

@@ -156,6 +156,36 @@ func TestRowsAreReadWholeIfOnlyThatTellsThemApartOrShowsAnEdit(t *testing.T) {
 	})
 }
 
+func TestARowWaitsForAnOpenRunWhoseInputsWereLeftOut(t *testing.T) {
+	onWideTab(t, "", func(w *wideTab) {
+		first, err := job.Parse([]byte("sheet: "+rigtest.Spreadsheet+"\nprompt: '{{C27}}'\noutputs: {Summary: text}"), "triage")
+		w.must(err)
+		w.job, err = job.Parse([]byte("sheet: "+rigtest.Spreadsheet+"\nprompt: '{{Summary}}'\noutputs: {Reply: text}"), "reply")
+		w.must(err)
+		g, _ := w.scan()
+		l, err := table.Locate(w.job, g)
+		w.must(err)
+		l.Learn([]*job.Job{first})
+		if v, input := l.Judge(g.Row(2), table.Scope{All: true}), g.Row(2).At(unusedAt); v.State != table.Waiting || input.Kind != grid.Unread {
+			w.T.Errorf("the row is %s (%s) and the other job's input %+v, want them waiting and unread", v.State, v.Reason, input)
+		}
+	})
+}
+
+func TestAColumnWithTheUsualNameForReceiptsIsReadWhateverItsFirstPageHolds(t *testing.T) {
+	onWideTab(t, "", func(w *wideTab) {
+		w.Tab.Set(0, 15, "other receipt")
+		w.Tab.Set(0, 20, "other status")
+		w.Tab.Set(farRow, 0, "R-x", "late")
+		w.Tab.Set(farRow, 15, "rowcall/1 of=abc gone=1")
+		g, _ := w.scan()
+		w.wantAsIfWhole(g)
+		if row := g.Row(farRow); row.At(20).Kind == grid.Unread || row.At(unusedAt).Kind != grid.Unread {
+			w.T.Errorf("the status is %+v and an unused cell %+v, want only the second unread", row.At(20), row.At(unusedAt))
+		}
+	})
+}
+
 func TestAScanNoticesWhatMovesBetweenItsRequests(t *testing.T) {
 	for name, edit := range map[string]func(tab *sheetsim.Tab){
 		"the input dragged among the unused": func(tab *sheetsim.Tab) { tab.MoveColumns(1, 2, unusedAt) },

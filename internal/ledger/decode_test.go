@@ -81,8 +81,10 @@ func decodesAsTheStandardLibrary[T any](t *testing.T) {
 			data = data[:r.IntN(len(data)-1)]
 		}
 		err, wantErr := l.decode(data, &got), json.Unmarshal(data, &envelope{Record: &want})
+		stored := string(data)
+		clear(data) // a store may use it again
 		if (err == nil) != (wantErr == nil) || err == nil && !reflect.DeepEqual(got, want) {
-			t.Fatalf("%s\ngot %s, %v; want %v", data, encode(got), err, wantErr)
+			t.Fatalf("%s\ngot %s, %v; want %v", stored, encode(got), err, wantErr)
 		}
 		if err == nil {
 			whole++

@@ -63,9 +63,9 @@ func scramble(r *rand.Rand, v reflect.Value, depth int) {
 			v.SetMapIndex(part(v.Type().Key()), part(v.Type().Elem()))
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if v.Field(i).CanSet() {
-				scramble(r, v.Field(i), depth-1)
+		for _, field := range v.Fields() {
+			if field.CanSet() {
+				scramble(r, field, depth-1)
 			}
 		}
 	}

@@ -96,7 +96,7 @@ func TestAnInputsResultIsReadThoughColumnsWereLeftOut(t *testing.T) {
 
 func TestAProtectedCellInAnUnreadColumnDoesNotStopAWrite(t *testing.T) {
 	run(t, "", wide(10), func(f *fixture) {
-		f.server.Beliefs.LockStopsPins = true
+		f.server.LockStopsPins = true
 		batch := f.narrowed([]int{1})
 		f.tab.Protect(sheetsim.Protection{Area: grid.Area{Top: 1, Bottom: 2, Left: 10, Right: 11}}) // which that reading would not have shown
 		if got := f.apply(batch); got.Moved || len(got.Written) != 1 {
@@ -107,7 +107,7 @@ func TestAProtectedCellInAnUnreadColumnDoesNotStopAWrite(t *testing.T) {
 
 func TestAnEmptyCheckboxInTheHeaderIsNotTakenForAChangeOfColumns(t *testing.T) {
 	run(t, "", wide(10), func(f *fixture) {
-		f.server.Beliefs.EmptyBoxesShowFalse = true
+		f.server.EmptyBoxesShowFalse = true
 		f.must(f.book.AddColumns(f.Context(), grid.NewColumns{ // as when its heading has landed in another row
 			Tab: f.tab.ID(), Header: 5, At: 35, Names: []string{"Box"}, Once: "box", Styles: []grid.Style{{Checkbox: true}}, Blank: 10,
 		}))

@@ -74,7 +74,7 @@ func (r *ramp) gap(now time.Time, calls int) time.Duration {
 	}
 	gap := time.Duration(float64(time.Second) / max(firstStarts, perSecond))
 	if 0 < r.quickest && r.quickest < quickAnswer {
-		return gap * r.quickest / quickAnswer
+		return time.Duration(float64(gap) * r.quickest.Seconds() / quickAnswer.Seconds())
 	}
 	return gap
 }

@@ -13,16 +13,19 @@ const (
 	gcPercent   = 400       // for a heap that is far below that
 )
 
-// memoryLimit returns what Go may hold, given the bytes of heap and stack in use and those that it needs beside them.
-func memoryLimit(used, overhead uint64) int64 { return int64(max(ampleMemory, used+used/5+overhead)) }
+// memoryLimit returns what Go may hold, given the bytes in use and those in gaps between live objects.
+// The room to allocate is a fifth. Gaps take only objects of their own size, so they count for at most half of it.
+func memoryLimit(used, gaps uint64) int64 {
+	return int64(max(ampleMemory, used+max(used/5, used/10+gaps)))
+}
 
 // paceGC sets the memory limit now, and again after each collection. A GOGC set in that way
 // would multiply whatever the next collection finds, such as a page that is being decoded.
 func paceGC() {
 	debug.SetGCPercent(gcPercent)
 	debug.SetMemoryLimit(memoryLimit(
-		sumOf("/gc/heap/live:bytes", "/memory/classes/heap/stacks:bytes"),
-		sumOf("/memory/classes/heap/unused:bytes", "/memory/classes/metadata/mspan/inuse:bytes", "/memory/classes/metadata/other:bytes"),
+		sumOf("/gc/heap/live:bytes", "/memory/classes/heap/stacks:bytes", "/memory/classes/metadata/mspan/inuse:bytes", "/memory/classes/metadata/other:bytes"),
+		sumOf("/memory/classes/heap/unused:bytes"),
 	))
 	runtime.AddCleanup(new(*byte), func(struct{}) { paceGC() }, struct{}{})
 }

@@ -75,11 +75,15 @@ func TestAcceptAndRunDoOnlyWhatEachAsksAfterAKill(t *testing.T) {
 		l.accept(table.Acceptance{Rows: 1}, "R-200")
 		l.WantPaid(paid)
 
-		l.Sheets.Before = func(sheetsim.Request) error {
+		began := time.Now()
+		l.Sheets.Before = func(r sheetsim.Request) error {
+			if r.Kind == sheetsim.Write && time.Since(began) < 4*time.Second { // a kill here cuts off only the ledger
+				return sheetsim.PermissionDenied()
+			}
 			time.Sleep(time.Second)
 			return nil
 		}
-		l.kill(api.Request{Accept: true}, 3*time.Second)
+		l.kill(api.Request{Accept: true}, 2500*time.Millisecond)
 		if run, _, _ := l.Ledger().Run(l.T.Context(), api.Request{Spreadsheet: l.Book.ID(), Job: "triage"}.Ref()); !run.Active() || !run.Selection.Accept {
 			l.T.Fatalf("the kill left %+v", run)
 		}

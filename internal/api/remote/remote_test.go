@@ -18,6 +18,7 @@ import (
 	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/standin"
+	"github.com/rowcall/rowcall/internal/standin/geminisim"
 	"github.com/rowcall/rowcall/internal/standin/rig"
 	"github.com/rowcall/rowcall/internal/standin/rig/rigtest"
 )
@@ -131,6 +132,7 @@ func TestInterruptCancelsTheRunAndWaitsForItsAnswers(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			rigtest.Run(t, 400, func(w *rigtest.World) {
+				w.Gemini.SetLimits(geminisim.Limits{RequestsPerMinute: 100}) // or every call would have left by then
 				ctx, cancel := context.WithCancel(w.T.Context())
 				defer cancel()
 				report, err := deploy(w, interrupt(w, cancel)).Run(ctx, triage, unwatched)

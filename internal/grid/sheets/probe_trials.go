@@ -80,7 +80,7 @@ func (s *scratch) echoIsWhole(ctx context.Context) (bool, error) {
 
 func (s *scratch) emptyWriteIsEchoed(ctx context.Context) (bool, error) {
 	echoed, err := s.put(ctx, write{pin: s.second})
-	return len(echoed[s.second].shown) == scratchWidth, disproving(err)
+	return len(echoed[s.second].shown) > 0, disproving(err)
 }
 
 func (s *scratch) textStaysText(ctx context.Context) (bool, error) {

@@ -156,7 +156,7 @@ func TestContract_EachSwitchOfTheStandInIsToldApart(t *testing.T) {
 			p.want([]string{map[string]string{
 				"LostPinFails": "lost-pin-reply", "NullClears": "null", "JoinAdjacentRows": "read-blocks",
 				"UntouchedBoxesUnentered": "table-checkbox", "ReadsOmitPins": "read-pins", "EmptyDeleteFails": "empty-delete",
-				"IDReuseFails": "id-reuse", "EchoEndsAtWrite": "echo", "LockStopsPins": "protected-pin",
+				"IDReuseFails": "id-reuse", "EchoEndsAtWrite": "echo", "EmptyWriteFails": "empty-write", "LockStopsPins": "protected-pin",
 				"LockStopsNulls": "protected-null", "MaxParts": "large-batch", "EmptyBoxesShowFalse": "empty-checkbox", "StylesFail": "column-styles",
 			}[field.Name]}, map[string][]string{"NullClears": {"write-rows", "protected-null"}}[field.Name])
 		})

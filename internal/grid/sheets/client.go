@@ -39,7 +39,7 @@ type Config struct {
 	Reads int
 	// Writes is its part of the writes; 0 for [AccountQuota].
 	Writes int
-	// Shared keeps each book to about half of the reads, and all of one spreadsheet's books to
+	// Shared keeps each book to three fifths of the reads, and all of one spreadsheet's books to
 	// seven eighths, so that a small job need not queue behind a large one.
 	Shared bool
 }
@@ -83,7 +83,7 @@ func New(ctx context.Context, config Config) (*Client, error) {
 func (c *Client) Open(spreadsheet string) grid.Book {
 	b := &book{Client: c, id: spreadsheet, pace: spread(c.config.Reads, 4), tag: newTag(), checkboxes: checkboxRules{}, noted: map[string]bool{}}
 	if c.config.Shared {
-		b.pace = rate.NewLimiter(rate.Limit(c.config.Reads)/2/60, max(1, c.config.Reads/3))
+		b.pace = rate.NewLimiter(rate.Limit(SpreadsheetReads(c.config.Reads, true))/60, max(1, c.config.Reads/3))
 	}
 	return b
 }
@@ -91,7 +91,7 @@ func (c *Client) Open(spreadsheet string) grid.Book {
 // SpreadsheetReads returns about how many of a client's reads a minute [Client.Open] lets one book keep up.
 func SpreadsheetReads(reads int, shared bool) int {
 	if shared {
-		return reads / 2
+		return reads * 3 / 5 // any fewer, and writeback could not read a million rows before its function times out
 	}
 	return int(spread(reads, 4).Limit() * 60)
 }

@@ -60,6 +60,7 @@ func TestTheTableFillsLiveAndACancelledRunKeepsWhatItBought(t *testing.T) {
 		}
 		return geminisim.Reply{Text: `{"Summary": "fine"}`}
 	}
+	h.gemini.SetLimits(geminisim.Limits{RequestsPerMinute: 150, Sliding: true}) // or every call could leave before the cancel
 	p := h.connected(200)
 	if got := p.table(nil); got.Counts[table.Remaining] != 200 || got.Columns[2].Role != "output" {
 		t.Errorf("got %v and %+v", got.Counts, got.Columns)

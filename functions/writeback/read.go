@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
-	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/table"
 	"github.com/rowcall/rowcall/internal/words"
@@ -70,7 +69,7 @@ func (w *runWriter) addColumns(ctx context.Context, run *ledger.Run) (added bool
 	if err != nil {
 		return false, err
 	}
-	if source, _ := job.ParseSource(run.Spec.Job.Sheet); source.IsCSV() && run.Selection.All && v.grid.Height > grid.SmallRows {
+	if w.session.book.InMemory() && run.Selection.All && v.grid.Height > grid.SmallRows {
 		v, err = w.read(ctx, run) // it costs no quota, and the old rows would keep the file's old text in memory
 	} else {
 		v, err = v.widen(run, columns)

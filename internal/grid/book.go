@@ -14,6 +14,9 @@ type Reader interface {
 	// Read returns what the areas hold at one instant. Areas are clipped to the tab, and
 	// at least one must start inside it. Cells keep their columns; the caller owns the result.
 	Read(ctx context.Context, tab int64, areas ...Area) (*Grid, error)
+
+	// InMemory reports whether the cells are at hand, so that a read takes no request and no quota.
+	InMemory() bool
 }
 
 // A Book is one writer's hold on one spreadsheet, for use by one goroutine.

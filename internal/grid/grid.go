@@ -1,5 +1,5 @@
 // Package grid is rowcall's picture of a spreadsheet: cells, rows, readings of a tab,
-// and the Book interface that Google Sheets and CSV files stand behind.
+// and the Book interface that Google Sheets, CSV files and workbooks stand behind.
 package grid
 
 import "slices"

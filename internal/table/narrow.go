@@ -20,8 +20,7 @@ var ErrShifted = errors.New("the tab changed during a reading of some of its col
 
 // Scan is [grid.Scan] for one job. If it leaves columns out, it says which.
 func Scan(ctx context.Context, book grid.Reader, tab grid.Tab, j *job.Job) (g *grid.Grid, steady bool, _ *Unused, err error) {
-	source, _ := job.ParseSource(j.Sheet) // a file is in memory already
-	for try := 0; try < narrowTries && source.Path == "" && !j.Grouped() && tab.Width > fewestUnused; try++ {
+	for try := 0; try < narrowTries && !book.InMemory() && !j.Grouped() && tab.Width > fewestUnused; try++ {
 		area := grid.FirstPage(tab)
 		first, err := book.Read(ctx, tab.ID, area)
 		if err != nil {

@@ -104,6 +104,9 @@ func (f *File) use(ctx context.Context, work func() error) error {
 	return work()
 }
 
+// InMemory implements [grid.Reader].
+func (f *File) InMemory() bool { return true }
+
 // Tabs implements [grid.Reader].
 func (f *File) Tabs(ctx context.Context) (tabs []grid.Tab, err error) {
 	err = f.use(ctx, func() error {

@@ -80,6 +80,9 @@ func (b *Book) Rows() []grid.Row {
 // HasRow reports whether the first tab holds the same at a row's index.
 func (b *Book) HasRow(row grid.Row) bool { return sameCells(b.Row(row.Index), row) }
 
+// InMemory implements [grid.Reader].
+func (b *Book) InMemory() bool { return true }
+
 // Tabs implements [grid.Reader].
 func (b *Book) Tabs(context.Context) ([]grid.Tab, error) {
 	tabs := []grid.Tab{b.tab}

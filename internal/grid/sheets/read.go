@@ -63,6 +63,8 @@ func (b *book) Read(ctx context.Context, tab int64, areas ...grid.Area) (*grid.G
 	return s.Grid, nil
 }
 
+func (b *book) InMemory() bool { return false }
+
 // readWithin is read, less the areas that turn out to start beyond the tab.
 // If they are too many for one request, it reads some of the rows between them too.
 func (b *book) readWithin(ctx context.Context, tab int64, d detail, areas []grid.Area, pins ...*api.DataFilter) (*snapshot, error) {

@@ -148,6 +148,9 @@ func (b *Book) findTab() (grid.Tab, error) {
 	return b.opts.FindTab(b.listed())
 }
 
+// InMemory implements [grid.Reader].
+func (b *Book) InMemory() bool { return true }
+
 // Tabs implements [grid.Reader].
 func (b *Book) Tabs(ctx context.Context) (tabs []grid.Tab, err error) {
 	err = b.use(ctx, func() error {

@@ -82,6 +82,16 @@ func (r Row) Equal(other Row) bool {
 	return r.Index == other.Index && slices.Equal(r.Cells(), other.Cells())
 }
 
+// Same reports whether the same things were entered in both rows, wherever each stands.
+func (r Row) Same(other Row) bool {
+	for column := range max(r.Width(), other.Width()) {
+		if !r.At(column).Same(other.At(column)) {
+			return false
+		}
+	}
+	return true
+}
+
 // Set puts a cell in the row, which grows to hold it. It is for whoever
 // is building the row: unless that has been packed, its copies may change with it.
 func (r *Row) Set(column int, cell Cell) {

@@ -58,7 +58,7 @@ func scan(ctx context.Context, r Reader, tab Tab, toTheEnd bool) (*Grid, bool, e
 			return nil, false, err
 		}
 		for _, row := range overlap {
-			steady = steady && slices.EqualFunc(row.Cells(), page.Row(row.Index).Cells(), Cell.Same)
+			steady = steady && row.Same(page.Row(row.Index))
 		}
 		if !steady && !toTheEnd {
 			return nil, false, nil

@@ -58,7 +58,7 @@ func (r *readAhead) Read(ctx context.Context, tab int64, areas ...grid.Area) (*g
 }
 
 func (u *Unused) scan(ctx context.Context, book grid.Reader, l *Layout) (*grid.Grid, bool, error) {
-	r := &narrowReader{Reader: book, Unused: u, fits: func(header grid.Row) bool { return sameCells(header, l.header.Row) }}
+	r := &narrowReader{Reader: book, Unused: u, fits: l.header.Same}
 	g, steady, err := grid.Scan(ctx, r, grid.Tab{ID: l.tab.ID, Width: l.tab.Width - len(u.columns())})
 	if err != nil {
 		return nil, false, err
@@ -168,13 +168,13 @@ func (u *Unused) complete(ctx context.Context, book grid.Reader, l *Layout, g *g
 		if err != nil {
 			return err
 		}
-		if !sameCells(page.Row(u.Header), g.Row(u.Header)) {
+		if !page.Row(u.Header).Same(g.Row(u.Header)) {
 			return ErrShifted
 		}
 		from := len(whole)
 		for _, index := range some {
 			row := page.Row(index)
-			if !sameCells(u.without(row), u.without(g.Row(index))) {
+			if !u.without(row).Same(u.without(g.Row(index))) {
 				return ErrShifted
 			}
 			if row.Width() > 0 || g.Row(index).Width() > 0 {
@@ -188,13 +188,4 @@ func (u *Unused) complete(ctx context.Context, book grid.Reader, l *Layout, g *g
 	slices.SortStableFunc(g.Rows, func(a, b grid.Row) int { return a.Index - b.Index })
 	g.Rows = slices.CompactFunc(g.Rows, func(a, b grid.Row) bool { return a.Index == b.Index })
 	return nil
-}
-
-func sameCells(a, b grid.Row) bool {
-	for column := range max(a.Width(), b.Width()) {
-		if !a.At(column).Same(b.At(column)) {
-			return false
-		}
-	}
-	return true
 }

@@ -44,11 +44,11 @@ func (b *Book) Fence(ctx context.Context, tab int64) (grid.Turn, error) {
 // AddRows implements [grid.Appender]. It takes all of the rows.
 func (b *Book) AddRows(_ context.Context, rows grid.NewRows) (grid.Added, error) {
 	b = b.with(rows.Known.ID)
-	if rows.Turn != b.turn || !sameCells(b.Row(rows.Header), rows.Known.Row(rows.Header)) {
+	if rows.Turn != b.turn || !b.Row(rows.Header).Same(rows.Known.Row(rows.Header)) {
 		return grid.Added{Moved: true}, nil
 	}
 	at := b.tab.Height
-	for at > rows.Header+1 && sameCells(b.Row(at-1), grid.Row{}) {
+	for at > rows.Header+1 && b.Row(at-1).Same(grid.Row{}) {
 		at--
 	}
 	b.turn++

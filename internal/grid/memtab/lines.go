@@ -30,7 +30,7 @@ func (l *packedLines) Row(index int) grid.Row {
 }
 
 func (l *packedLines) Edit(row grid.Row, changes []grid.Change) {
-	if edited := row.With(changes); row.Width() < edited.Width() || !sameCells(edited, row) { // the same value keeps its format
+	if edited := row.With(changes); row.Width() < edited.Width() || !edited.Same(row) { // the same value keeps its format
 		(*l)[row.Index] = edited.Packed()
 	}
 }

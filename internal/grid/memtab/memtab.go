@@ -78,7 +78,7 @@ func (b *Book) Rows() []grid.Row {
 }
 
 // HasRow reports whether the first tab holds the same at a row's index.
-func (b *Book) HasRow(row grid.Row) bool { return sameCells(b.Row(row.Index), row) }
+func (b *Book) HasRow(row grid.Row) bool { return b.Row(row.Index).Same(row) }
 
 // InMemory implements [grid.Reader].
 func (b *Book) InMemory() bool { return true }
@@ -140,7 +140,7 @@ func (b *Book) AddColumns(_ context.Context, columns grid.NewColumns) error {
 
 // Apply implements [grid.Book]. It takes the whole batch, and calls Edit once for each row.
 func (b *Book) Apply(_ context.Context, batch grid.Batch) (grid.Applied, error) {
-	if b = b.with(batch.Known.ID); !sameCells(b.Row(batch.Header), batch.Known.Row(batch.Header)) {
+	if b = b.with(batch.Known.ID); !b.Row(batch.Header).Same(batch.Known.Row(batch.Header)) {
 		return grid.Applied{Moved: true}, nil
 	}
 	applied := grid.Applied{Taken: len(batch.Rows)}
@@ -155,22 +155,13 @@ func (b *Book) Apply(_ context.Context, batch grid.Batch) (grid.Applied, error) 
 		}
 		if changes := batch.Edit(row); len(changes) > 0 {
 			before := row
-			if row = b.edit(row, changes); !sameCells(before, row) {
+			if row = b.edit(row, changes); !before.Same(row) {
 				applied.Written = append(applied.Written, row)
 			}
 		}
 		batch.Known.Put(row)
 	}
 	return applied, nil
-}
-
-func sameCells(a, b grid.Row) bool {
-	for column := range max(a.Width(), b.Width()) {
-		if !a.At(column).Same(b.At(column)) {
-			return false
-		}
-	}
-	return true
 }
 
 // Release implements [grid.Book].

@@ -292,9 +292,7 @@ func (s *scratch) batchLands(ctx context.Context) (bool, error) {
 	if err := cmp.Or(disproving(released), err); err != nil {
 		return false, err
 	}
-	return !slices.ContainsFunc(before, func(row grid.Row) bool {
-		return !slices.EqualFunc(g.Row(row.Index).Cells(), row.With(answer(row)).Cells(), grid.Cell.Same)
-	}), nil
+	return !slices.ContainsFunc(before, func(row grid.Row) bool { return !g.Row(row.Index).Same(row.With(answer(row))) }), nil
 }
 
 func (s *scratch) untouchedBoxIsEntered(ctx context.Context) (bool, error) {

@@ -123,6 +123,6 @@ func (at *attempt) inspect(header grid.Row, after *snapshot) findings {
 // brought reports whether a row that was pasted under another's pin brought its own write with it.
 func (at *attempt) brought(was, now grid.Row) bool {
 	return was.Width() > 0 && slices.ContainsFunc(at.writes, func(w write) bool {
-		return w.before.Index == was.Index && w.landed(now) && slices.EqualFunc(w.before.With(w.changes).Cells(), now.Cells(), grid.Cell.Same)
+		return w.before.Index == was.Index && w.landed(now) && now.Same(w.before.With(w.changes))
 	})
 }

@@ -68,32 +68,23 @@ func New(ctx context.Context, config Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("set up the Sheets client: %w", err)
 	}
-	writes := cmp.Or(config.Writes, AccountQuota)
-	c := &Client{
-		config: config, service: service.Spreadsheets, requests: map[string]int{}, shares: map[string]*share{}, health: newHealth(),
-		reads: make(window, config.Reads), evenly: rate.NewLimiter(rate.Limit(config.Reads)/rate.Limit(quotaSpan.Seconds()), max(1, config.Reads/6)), writes: spread(writes, 4),
-	}
+	parts := 4
 	if config.Shared {
-		c.writes = spread(writes, 7)
+		parts = 7
 	}
-	return c, nil
+	return &Client{
+		config: config, service: service.Spreadsheets, requests: map[string]int{}, shares: map[string]*share{}, health: newHealth(),
+		reads:  make(window, config.Reads),
+		evenly: rate.NewLimiter(rate.Limit(config.Reads)/rate.Limit(quotaSpan.Seconds()), max(1, config.Reads/6)),
+		writes: spread(cmp.Or(config.Writes, AccountQuota), parts),
+	}, nil
 }
 
 // Open returns a book for one spreadsheet. It makes no request.
-func (c *Client) Open(spreadsheet string) grid.Book {
-	b := &book{Client: c, id: spreadsheet, pace: spread(c.config.Reads, 4), tag: newTag(), checkboxes: checkboxRules{}, noted: map[string]bool{}}
-	if c.config.Shared {
-		b.pace = rate.NewLimiter(rate.Limit(SpreadsheetReads(c.config.Reads, true))/60, max(1, c.config.Reads/3))
-	}
-	return b
-}
+func (c *Client) Open(spreadsheet string) grid.Book { return c.open(spreadsheet) }
 
-// SpreadsheetReads returns about how many of a client's reads a minute [Client.Open] lets one book keep up.
-func SpreadsheetReads(reads int, shared bool) int {
-	if shared {
-		return reads * 3 / 5 // any fewer, and writeback could not read a million rows before its function times out
-	}
-	return int(spread(reads, 4).Limit() * 60)
+func (c *Client) open(spreadsheet string) *book {
+	return &book{Client: c, id: spreadsheet, pace: bookPace(c.config.Reads, c.config.Shared), tag: newTag(), checkboxes: checkboxRules{}, noted: map[string]bool{}}
 }
 
 // Requests counts the requests sent so far, by method.

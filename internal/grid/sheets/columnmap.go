@@ -76,13 +76,19 @@ func (m columnMap) beside(column, grown int) (left, right int) {
 	return left, right
 }
 
+// onlyColumn returns the column with a heading, or -1 if there are none or several.
 func onlyColumn(header grid.Row, name string) int {
-	headed := func(cell grid.Cell) bool { return cell.Shown == name }
-	first := slices.IndexFunc(header.Cells(), headed)
-	if first < 0 || slices.ContainsFunc(header.Cells()[first+1:], headed) {
-		return -1
+	only := -1
+	for column, cell := range header.All() {
+		if cell.Shown != name {
+			continue
+		}
+		if only >= 0 {
+			return -1
+		}
+		only = column
 	}
-	return first
+	return only
 }
 
 // A guess is that a column is now another.

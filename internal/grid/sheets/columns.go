@@ -19,17 +19,8 @@ const onceKey = "rowcall-columns"
 // AddColumns inserts, in one atomic request, rather than using spare columns:
 // whatever people have just done to the tab, a new column holds nothing to lose.
 func (b *book) AddColumns(ctx context.Context, columns grid.NewColumns) error {
-	span := func(at, count int) *api.DimensionRange { return dimension(columns.Tab, "COLUMNS", at, count) }
-	hide := func(r *api.DimensionRange, hidden bool) *api.Request {
-		return &api.Request{UpdateDimensionProperties: &api.UpdateDimensionPropertiesRequest{
-			Range: r, Fields: "hiddenByUser", Properties: &api.DimensionProperties{HiddenByUser: hidden},
-		}}
-	}
+	span := dimension(columns.Tab, "COLUMNS", columns.At, len(columns.Names))
 	area := encodeArea(columns.Tab, grid.Area{Bottom: grid.End, Left: columns.At, Right: columns.At + len(columns.Names)})
-	headings := &api.RowData{}
-	for _, name := range columns.Names {
-		headings.Values = append(headings.Values, &api.CellData{UserEnteredValue: &api.ExtendedValue{StringValue: &name}})
-	}
 	// An id that is taken fails the whole request. Each addition removes the entries of earlier ones
 	// whose ids have the other parity, which keeps them few and never touches its own.
 	id := metadataID(columns.Once)
@@ -39,18 +30,12 @@ func (b *book) AddColumns(ctx context.Context, columns grid.NewColumns) error {
 		deleteMetadata(&api.DeveloperMetadataLookup{MetadataKey: onceKey, MetadataValue: fmt.Sprint(names, " ", 1-id%2)}),
 		// The columns look like their neighbour, but without its checkboxes and their FALSE, its date format or its hiding.
 		// Unlike repeatCell, updateCells reaches the rows that a filter hides.
-		{InsertDimension: &api.InsertDimensionRequest{Range: span(columns.At, len(columns.Names)), InheritFromBefore: columns.At > 0}},
+		{InsertDimension: &api.InsertDimensionRequest{Range: span, InheritFromBefore: columns.At > 0}},
 		setRule(area, nil),
 		{UpdateCells: &api.UpdateCellsRequest{Range: area, Fields: "userEnteredValue," + formatField}},
-		hide(span(columns.At, len(columns.Names)), false),
-		{UpdateCells: &api.UpdateCellsRequest{
-			Start: &api.GridCoordinate{SheetId: columns.Tab, RowIndex: int64(columns.Header), ColumnIndex: int64(columns.At)},
-			Rows:  []*api.RowData{headings}, Fields: "userEnteredValue",
-		}},
+		hide(span, false),
 	}
-	if i := slices.Index(columns.Names, columns.Hidden); i >= 0 {
-		requests = append(requests, hide(span(columns.At+i, 1), true))
-	}
+	requests = append(requests, headingRequests(columns)...)
 	err := b.updateStyled(ctx, requests, styleRequests(columns))
 	if err == nil {
 		return b.trimCheckboxes(ctx, columns)
@@ -71,6 +56,24 @@ func (b *book) AddColumns(ctx context.Context, columns grid.NewColumns) error {
 		return b.trimCheckboxes(ctx, columns)
 	}
 	return noRoom(f)
+}
+
+// headingRequests writes the headings of new columns, and hides the one that is to be hidden.
+func headingRequests(columns grid.NewColumns) []*api.Request {
+	requests := []*api.Request{{UpdateCells: &api.UpdateCellsRequest{
+		Start: &api.GridCoordinate{SheetId: columns.Tab, RowIndex: int64(columns.Header), ColumnIndex: int64(columns.At)},
+		Rows:  encodeRows([][]grid.Change{grid.NewTab{Names: columns.Names}.Header()}), Fields: "userEnteredValue",
+	}}}
+	if i := slices.Index(columns.Names, columns.Hidden); i >= 0 {
+		requests = append(requests, hide(dimension(columns.Tab, "COLUMNS", columns.At+i, 1), true))
+	}
+	return requests
+}
+
+func hide(columns *api.DimensionRange, hidden bool) *api.Request {
+	return &api.Request{UpdateDimensionProperties: &api.UpdateDimensionPropertiesRequest{
+		Range: columns, Fields: "hiddenByUser", Properties: &api.DimensionProperties{HiddenByUser: hidden},
+	}}
 }
 
 // explainColumns finds out, by reading, why Sheets would not add columns.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 
 	api "google.golang.org/api/sheets/v4"
@@ -89,7 +88,7 @@ func (a *application) formatDates(ctx context.Context, before *snapshot, wanted 
 	if setErr == nil {
 		maps.Copy(a.formatted, wanted)
 	}
-	if httpStatus(setErr) != http.StatusBadRequest && !tooLarge(setErr) {
+	if !invalid(setErr) {
 		return setErr
 	}
 	if !a.result.Moved {

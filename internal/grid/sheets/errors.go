@@ -115,6 +115,11 @@ func httpStatus(err error) int {
 	return 0
 }
 
+// invalid reports whether a request was refused for what it holds, or for its size.
+func invalid(err error) bool {
+	return httpStatus(err) == http.StatusBadRequest || httpStatus(err) == http.StatusRequestEntityTooLarge
+}
+
 // tooLarge reports whether a request was refused as a whole, as one that is too large would be.
 func tooLarge(err error) bool {
 	f, ok := errors.AsType[*failure](err)

@@ -105,5 +105,5 @@ func deleteMetadata(lookup *api.DeveloperMetadataLookup) *api.Request {
 
 // CheckWrite learns whether the account may edit a spreadsheet, by deleting metadata that none has.
 func (c *Client) CheckWrite(ctx context.Context, spreadsheet string) error {
-	return c.Open(spreadsheet).(*book).unpin(ctx, &api.DeveloperMetadataLookup{MetadataKey: "rowcall-check"})
+	return c.open(spreadsheet).unpin(ctx, &api.DeveloperMetadataLookup{MetadataKey: "rowcall-check"})
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"slices"
 
 	api "google.golang.org/api/sheets/v4"
 
@@ -25,8 +24,12 @@ func (b *book) AddTab(ctx context.Context, tab grid.NewTab) (grid.Tab, error) {
 	}
 	// A tab that is made again gets another id, so that no late append reaches it. Sheets will not freeze every row.
 	made := grid.Tab{ID: randomID(), Title: tab.Title, Height: 2, Width: len(tab.Names)}
-	styles := styleRequests(columnsOf(made.ID, tab))
-	refusal := b.retry(ctx, func() error { return b.updateStyled(ctx, encodeNewTab(made, tab), slices.Clone(styles)) })
+	columns := columnsOf(made.ID, tab)
+	requests := append([]*api.Request{{AddSheet: &api.AddSheetRequest{Properties: &api.SheetProperties{
+		SheetId: made.ID, Title: made.Title,
+		GridProperties: &api.GridProperties{RowCount: int64(made.Height), ColumnCount: int64(made.Width), FrozenRowCount: 1},
+	}}}}, headingRequests(columns)...)
+	refusal := b.retry(ctx, func() error { return b.updateStyled(ctx, requests, styleRequests(columns)) })
 	if httpStatus(refusal) != http.StatusBadRequest {
 		return made, refusal
 	}
@@ -38,24 +41,6 @@ func (b *book) AddTab(ctx context.Context, tab grid.NewTab) (grid.Tab, error) {
 	}
 	return grid.Tab{}, saying(refusal, "sheets.tab_refused", "Sheets would not add the tab %q; "+
 		"shorten its name if that is over 100 characters, or delete unused rows and columns to make room", tab.Title)
-}
-
-func encodeNewTab(made grid.Tab, tab grid.NewTab) []*api.Request {
-	requests := []*api.Request{
-		{AddSheet: &api.AddSheetRequest{Properties: &api.SheetProperties{
-			SheetId: made.ID, Title: made.Title,
-			GridProperties: &api.GridProperties{RowCount: int64(made.Height), ColumnCount: int64(made.Width), FrozenRowCount: 1},
-		}}},
-		{UpdateCells: &api.UpdateCellsRequest{
-			Start: &api.GridCoordinate{SheetId: made.ID}, Rows: encodeRows([][]grid.Change{tab.Header()}), Fields: "userEnteredValue",
-		}},
-	}
-	if column := slices.Index(tab.Names, tab.Hidden); column >= 0 {
-		requests = append(requests, &api.Request{UpdateDimensionProperties: &api.UpdateDimensionPropertiesRequest{
-			Range: dimension(made.ID, "COLUMNS", column, 1), Fields: "hiddenByUser", Properties: &api.DimensionProperties{HiddenByUser: true},
-		}})
-	}
-	return requests
 }
 
 // headIfBlank inserts the columns in a tab that a person has made for them.

@@ -128,9 +128,7 @@ func disproving(err error) error {
 }
 
 // turnedDown reports whether Sheets refused a request for what it holds.
-func turnedDown(err error) bool {
-	return httpStatus(err) == http.StatusBadRequest || httpStatus(err) == http.StatusRequestEntityTooLarge || problem.Is(err, problem.BadSheet)
-}
+func turnedDown(err error) bool { return invalid(err) || problem.Is(err, problem.BadSheet) }
 
 // briefly leaves out an error's message, which may name the spreadsheet, a tab or the account.
 func briefly(err error) words.Message {

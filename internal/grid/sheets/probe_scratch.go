@@ -36,7 +36,7 @@ type scratch struct {
 }
 
 func newScratch(c *Client, spreadsheet string) *scratch {
-	b := c.Open(spreadsheet).(*book)
+	b := c.open(spreadsheet)
 	// Another run's pins must stay, and no run's tag has a tilde.
 	b.disarmed, b.tag = true, "~"+b.tag[1:]
 	return &scratch{book: b, tab: randomID(), ids: pin(randomID()), bands: len(probeBeliefs)}
@@ -115,9 +115,7 @@ func (s *scratch) remove(ctx context.Context) error {
 
 // outline reads the spreadsheet's own metadata, and each tab's id and protections.
 func (s *scratch) outline(ctx context.Context) (*api.Spreadsheet, error) {
-	return repeatable(ctx, s.book, "get", func(ctx context.Context) (*api.Spreadsheet, error) {
-		return s.service.Get(s.id).Fields("developerMetadata(metadataId),sheets(properties(sheetId),protectedRanges)").Context(ctx).Do()
-	})
+	return s.get(ctx, "developerMetadata(metadataId),sheets(properties(sheetId),protectedRanges)")
 }
 
 func (s *scratch) among(spreadsheet *api.Spreadsheet) *api.Sheet {
@@ -172,7 +170,7 @@ func (s *scratch) look(ctx context.Context, filters ...*api.DataFilter) (*api.Sh
 	if err != nil {
 		return nil, err
 	}
-	if sheet := s.among(reply); sheet != nil && sheet.Properties.GridProperties != nil {
+	if sheet := sheetIn(reply, s.tab); sheet != nil {
 		return sheet, nil
 	}
 	return &api.Sheet{Properties: &api.SheetProperties{GridProperties: &api.GridProperties{}}}, nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -29,6 +30,19 @@ const (
 func spread(perMinute, parts int) *rate.Limiter {
 	burst := max(1, perMinute/parts)
 	return rate.NewLimiter(rate.Limit(perMinute-burst-1)/60, burst)
+}
+
+// bookPace limits one book to its part of a client's reads.
+func bookPace(reads int, shared bool) *rate.Limiter {
+	if shared { // any fewer, and writeback could not read a million rows before its function times out
+		return rate.NewLimiter(rate.Limit(reads*3/5)/60, max(1, reads/3))
+	}
+	return spread(reads, 4)
+}
+
+// SpreadsheetReads returns about how many of a client's reads a minute [Client.Open] lets one book keep up.
+func SpreadsheetReads(reads int, shared bool) int {
+	return int(math.Round(float64(bookPace(reads, shared).Limit()) * 60))
 }
 
 // A window holds a token for each read of the last minute. That is how Google counts,

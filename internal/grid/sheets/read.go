@@ -2,7 +2,6 @@ package sheets
 
 import (
 	"context"
-	"net/http"
 	"slices"
 	"time"
 
@@ -40,9 +39,7 @@ func readFields(d detail, withPins bool) googleapi.Field {
 var errTabGone = problem.New(problem.NotFound, "sheets.tab_gone", "the job's tab has been deleted; restore it, or point the job at another")
 
 func (b *book) Tabs(ctx context.Context) ([]grid.Tab, error) {
-	reply, err := repeatable(ctx, b, "get", func(ctx context.Context) (*api.Spreadsheet, error) {
-		return b.service.Get(b.id).Fields("sheets(" + tabFields + ")").Context(ctx).Do()
-	})
+	reply, err := b.get(ctx, "sheets("+tabFields+")")
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +66,7 @@ func (b *book) InMemory() bool { return false }
 // If they are too many for one request, it reads some of the rows between them too.
 func (b *book) readWithin(ctx context.Context, tab int64, d detail, areas []grid.Area, pins ...*api.DataFilter) (*snapshot, error) {
 	s, err := b.read(ctx, tab, d, areas, pins...)
-	if httpStatus(err) != http.StatusBadRequest && !tooLarge(err) || len(areas) == 0 {
+	if !invalid(err) || len(areas) == 0 {
 		return s, err
 	}
 	tabs, err := b.Tabs(ctx) // the tab has gone or shrunk; asking tells which in any language
@@ -151,15 +148,29 @@ func (b *book) fetch(ctx context.Context, tab int64, d detail, areas []grid.Area
 	if err != nil {
 		return nil, err
 	}
-	for _, sheet := range reply.Sheets {
-		if sheet.Properties != nil && sheet.Properties.SheetId == tab && sheet.Properties.GridProperties != nil {
-			return decodeSnapshot(sheet, areas), nil
-		}
+	if sheet := sheetIn(reply, tab); sheet != nil {
+		return decodeSnapshot(sheet, areas), nil
 	}
 	if len(areas) == 0 { // none of the pins is left
 		return &snapshot{Grid: &grid.Grid{}}, nil
 	}
 	return nil, errTabGone
+}
+
+func (b *book) get(ctx context.Context, fields googleapi.Field) (*api.Spreadsheet, error) {
+	return repeatable(ctx, b, "get", func(ctx context.Context) (*api.Spreadsheet, error) {
+		return b.service.Get(b.id).Fields(fields).Context(ctx).Do()
+	})
+}
+
+// sheetIn returns a reply's tab with an id, or nil if it has none with cells.
+func sheetIn(reply *api.Spreadsheet, tab int64) *api.Sheet {
+	for _, sheet := range reply.Sheets {
+		if p := sheet.Properties; p != nil && p.SheetId == tab && p.GridProperties != nil {
+			return sheet
+		}
+	}
+	return nil
 }
 
 func (b *book) getByFilter(ctx context.Context, request *api.GetSpreadsheetByDataFilterRequest, fields googleapi.Field) (*api.Spreadsheet, error) {
@@ -188,9 +199,7 @@ func encodeArea(tab int64, area grid.Area) *api.GridRange {
 
 // Title returns the spreadsheet's name, as Drive lists it.
 func (b *book) Title(ctx context.Context) (string, error) {
-	reply, err := repeatable(ctx, b, "get", func(ctx context.Context) (*api.Spreadsheet, error) {
-		return b.service.Get(b.id).Fields("properties(title)").Context(ctx).Do()
-	})
+	reply, err := b.get(ctx, "properties(title)")
 	if err != nil || reply.Properties == nil {
 		return "", err
 	}

@@ -2,7 +2,6 @@ package sheets
 
 import (
 	"context"
-	"net/http"
 
 	api "google.golang.org/api/sheets/v4"
 
@@ -16,7 +15,7 @@ func (b *book) ReadTabs(ctx context.Context, areas map[int64][]grid.Area) (map[i
 		request.DataFilters = append(request.DataFilters, areaFilters(tab, within)...)
 	}
 	reply, err := b.getByFilter(ctx, request, readFields(wholeCells, false))
-	if httpStatus(err) == http.StatusBadRequest || tooLarge(err) {
+	if invalid(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	api "google.golang.org/api/sheets/v4"
-
 	"github.com/rowcall/rowcall/internal/grid"
 )
 
@@ -55,16 +53,12 @@ func (a *application) learnProtections(ctx context.Context) error {
 	if !a.avoidLocks || len(a.Known.Unread) == 0 || a.protected == a.Known {
 		return nil
 	}
-	reply, err := repeatable(ctx, a.book, "get", func(ctx context.Context) (*api.Spreadsheet, error) {
-		return a.service.Get(a.id).Fields("sheets(" + tabFields + ",protectedRanges)").Context(ctx).Do()
-	})
+	reply, err := a.get(ctx, "sheets("+tabFields+",protectedRanges)")
 	if err != nil {
 		return err
 	}
-	for _, sheet := range reply.Sheets {
-		if p := sheet.Properties; p != nil && p.SheetId == a.Known.ID && p.GridProperties != nil {
-			a.Known.Protected, a.protected = decodeTab(sheet).Protected, a.Known
-		}
+	if sheet := sheetIn(reply, a.Known.ID); sheet != nil {
+		a.Known.Protected, a.protected = decodeTab(sheet).Protected, a.Known
 	}
 	return nil
 }

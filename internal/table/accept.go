@@ -71,10 +71,8 @@ func asWritten(cell grid.Cell, written string) grid.Cell {
 	if written == emptyDigest {
 		return grid.Cell{}
 	}
-	for _, day := range grid.DaysShownAs(cell.Shown) {
-		if date := grid.DateCell(day); digest(date.Entered) == written {
-			return date
-		}
+	if date, found := dateShown(cell, written); found {
+		return date
 	}
 	return cell
 }

@@ -60,7 +60,7 @@ func (c *Causes) Add(row grid.Row, v Verdict) {
 	if v.Reported() != Error {
 		return
 	}
-	cause := c.recognise(strings.TrimSpace(strings.TrimPrefix(v.status, errorPrefix)))
+	cause := c.recognise(v.Fault())
 	text := cause.Error()
 	group, seen := c.groups[text]
 	if !seen {
@@ -140,10 +140,9 @@ func (f causeForm) match(status string) (values map[string]string, ok bool) {
 	return values, true
 }
 
-func everyReader() []words.Reader {
-	var readers []words.Reader
+var everyReader = sync.OnceValue(func() (readers []words.Reader) {
 	for _, language := range slices.Sorted(maps.Keys(words.Wordings())) {
 		readers = append(readers, words.Reader{Language: language}, words.Reader{Language: language, Editor: true})
 	}
 	return readers
-}
+})

@@ -69,7 +69,7 @@ func (l *Layout) findFeeders(rows []grid.Row) {
 	}
 	for _, row := range rows {
 		for column, cell := range row.All() {
-			if versionOf(cell) > 0 {
+			if IsReceipt(cell) {
 				found[column] = true
 			}
 		}
@@ -129,7 +129,7 @@ func (l *Layout) statusBeside(rows []grid.Row, receipt int) int {
 	if usual && l.header.has(name+job.StatusSuffix) {
 		return l.columnOf(name + job.StatusSuffix)
 	}
-	first := slices.IndexFunc(rows, func(row grid.Row) bool { return versionOf(row.At(receipt)) > 0 })
+	first := slices.IndexFunc(rows, func(row grid.Row) bool { return IsReceipt(row.At(receipt)) })
 	for away := 1; first >= 0 && away < rows[first].Width(); away++ {
 		for _, column := range []int{receipt - away, receipt + away} {
 			if status := names.Fold(rows[first].At(column).Shown); column != l.Status && status != "" && ownStatus(status) {
@@ -198,6 +198,11 @@ func (f feed) owes(row grid.Row) bool {
 	return !stands
 }
 
+// isFeed reports whether another job is known to fill a column.
+func (l *Layout) isFeed(column int) bool {
+	return slices.ContainsFunc(l.feeds, func(f feed) bool { return f.column == column })
+}
+
 // awaitsColumn reports whether another job has yet to fill the row's cell in a column.
 func (l *Layout) awaitsColumn(row grid.Row, column int) bool {
 	return slices.ContainsFunc(l.feeds, func(f feed) bool { return f.column == column && f.owes(row) })
@@ -233,9 +238,7 @@ func (l *Layout) hasStrangers() bool {
 
 // lacksUnexplained reports whether the row is blank in a column that the job reads, and no job is known to fill.
 func (l *Layout) lacksUnexplained(row grid.Row) bool {
-	return slices.ContainsFunc(l.reads(), func(column int) bool {
-		return unfilled(row.At(column)) && !slices.ContainsFunc(l.feeds, func(f feed) bool { return f.column == column })
-	}) && row.Any(shows)
+	return slices.ContainsFunc(l.reads(), func(column int) bool { return unfilled(row.At(column)) && !l.isFeed(column) }) && row.Any(shows)
 }
 
 // HasBlanks reports whether some row lacks a value that another job might be about to give it.
@@ -276,7 +279,7 @@ func (l *Layout) judgeChain(v *Verdict, row grid.Row) {
 func (l *Layout) waitingID(row grid.Row) string {
 	var own []string
 	for _, column := range l.Inputs {
-		if shows(row.At(column)) && !slices.ContainsFunc(l.feeds, func(f feed) bool { return f.column == column }) {
+		if shows(row.At(column)) && !l.isFeed(column) {
 			own = append(own, row.At(column).Meaning())
 		}
 	}

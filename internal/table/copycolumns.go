@@ -28,7 +28,7 @@ func sideOf(j *job.Job, rows []grid.Row, wanted []string) *side {
 		if j.HeaderRow == row.Index+1 {
 			v.header = i
 		} else if j.HeaderRow == 0 && i < headerRows(j) {
-			if n := countHeadings(row, wanted); n > most {
+			if n := newHeader(row).count(wanted); n > most {
 				v.header, most = i, n
 			}
 		}
@@ -36,7 +36,7 @@ func sideOf(j *job.Job, rows []grid.Row, wanted []string) *side {
 			if !cell.Empty() {
 				width = max(width, column+1)
 			}
-			if versionOf(cell) == 0 {
+			if !IsReceipt(cell) {
 				continue
 			}
 			if !slices.Contains(v.receipts, column) {
@@ -60,16 +60,6 @@ func writtenInSource(j *job.Job) []string {
 		return nil
 	}
 	return OwnColumns(j)
-}
-
-func countHeadings(row grid.Row, wanted []string) (n int) {
-	for _, name := range wanted {
-		name = names.Fold(name)
-		if name != "" && row.Any(func(cell grid.Cell) bool { return names.Fold(cell.Shown) == name }) {
-			n++
-		}
-	}
-	return n
 }
 
 // findAnswers marks the job's own columns, and those of any other whose receipts have these tags.
@@ -125,7 +115,7 @@ func (v *side) digest(row grid.Row, columns []int) (sum uint64) {
 // rowcalls reports whether a cell is empty or holds only what some run wrote.
 func (v *side) rowcalls(row grid.Row, column int) bool {
 	cell := row.At(column)
-	if cell.Empty() || versionOf(cell) > 0 || slices.Contains(v.statuses, column) && ownStatus(names.Fold(cell.Shown)) {
+	if cell.Empty() || IsReceipt(cell) || slices.Contains(v.statuses, column) && ownStatus(names.Fold(cell.Shown)) {
 		return true
 	}
 	return v.holdsAnswer(row, column)

@@ -66,16 +66,14 @@ func (l *Layout) Findings() Findings {
 
 // Adopt has a layout judge rows by what another reading found.
 func (l *Layout) Adopt(found Findings) {
-	if !l.partial {
-		l.learn(found.Feeders)
-		return
-	}
-	for i, filter := range l.filters {
-		if spelling, known := found.Spellings[filter.String()]; known {
-			l.filters[i].Spelling = spelling
+	if l.partial {
+		for i, filter := range l.filters {
+			if spelling, known := found.Spellings[filter.String()]; known {
+				l.filters[i].Spelling = spelling
+			}
 		}
+		l.whole = found.Whole
 	}
-	l.whole = found.Whole
 	l.learn(found.Feeders)
 }
 

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -35,7 +34,7 @@ func (gs *Groups) Read(ctx context.Context, book grid.Reader, tabs []grid.Tab) (
 		return nil, nil, false, err
 	}
 	l.plan(g)
-	return g, l, steady, cmp.Or(CheckUnclaimed(g, l.Header, l.Receipt), l.checkReceipts(g))
+	return g, l, steady, l.checkTarget(g)
 }
 
 // readGrouped is [ReadWhole] for a grouped job, given its source.
@@ -61,7 +60,7 @@ func (gs *Groups) headings(g *grid.Grid) []string {
 
 // NewTab returns the groups' target as it is first made.
 func (gs *Groups) NewTab() grid.NewTab {
-	return NewTarget(gs.job, gs.job.Into, gs.job.Outputs).NewTab()
+	return newTarget(gs.job, gs.job.Into, gs.job.Outputs).NewTab()
 }
 
 // Locate finds the job's columns in a reading of its target that includes [Top].
@@ -171,9 +170,9 @@ func (l *Layout) groupOf(row grid.Row) (_ *group, ours bool) {
 	return l.groups.find(addedRow(row.At(l.Receipt)).Of, cellsAt(row, l.Inputs))
 }
 
-// GroupID returns what tells a row's group from the others however its values are spelt, even once it is withdrawn.
+// groupID returns what tells a row's group from the others however its values are spelt, even once it is withdrawn.
 // It is empty for a row that stands for none.
-func (l *Layout) GroupID(row grid.Row) string {
+func (l *Layout) groupID(row grid.Row) string {
 	switch g, ours := l.groupOf(row); {
 	case g != nil:
 		return g.id

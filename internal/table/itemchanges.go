@@ -128,7 +128,7 @@ func (t *ItemTab) keep(c *ItemChanges, old itemRow, item job.Item, fresh Receipt
 		receipt := fresh
 		receipt.Written = maps.Clone(old.Written)
 		for i, tag := range l.tags {
-			if cell := row.At(l.Outputs[i]); old.Written[tag] == "" && (cell.Empty() || cell.Unticked) {
+			if cell := row.At(l.Outputs[i]); old.Written[tag] == "" && unfilled(cell) {
 				changes, receipt.Written[tag] = append(changes, set(row, l.Outputs[i], cell.Fit(item[i]))...), fresh.Written[tag]
 			}
 		}

@@ -13,11 +13,11 @@ import (
 
 // keyTag is what receipts call a row's key. Items go by it, so whatever happens to their own key cells, they keep their parent.
 func (l *Layout) keyTag(row grid.Row) string {
-	if id := l.GroupID(row); id != "" {
+	if id := l.groupID(row); id != "" {
 		return shortHash(id, 16)
 	}
 	var key strings.Builder
-	for _, column := range l.KeyColumns() {
+	for _, column := range l.keyColumns() {
 		key.WriteString(strconv.Quote(FoldKey(row.At(column).InFull())))
 	}
 	return shortHash(key.String(), 16)
@@ -25,7 +25,7 @@ func (l *Layout) keyTag(row grid.Row) string {
 
 // keyCells returns a row's key as its items get it. A plain number stays one, so that lookups match; anything else is its spelling.
 func (l *Layout) keyCells(row grid.Row) (cells []grid.Cell) {
-	for _, column := range l.KeyColumns() {
+	for _, column := range l.keyColumns() {
 		cell, spelt := row.At(column).Value(), row.At(column).InFull()
 		if cell.Shown = spelt; cell.Kind != grid.Number || cell.Entered != spelt {
 			cell = grid.TextCell(spelt)

@@ -60,7 +60,7 @@ func (t *ItemTab) Review(g *grid.Grid, scope Scope) *ItemReview {
 		if l.needsKeys() && l.RowKey(row) == "" && !l.hasInput(row) { // cleared, if not of its hidden receipt
 			continue
 		}
-		if l.groups != nil && l.GroupID(row) == "" { // a person's row, whatever receipt came with it
+		if l.groups != nil && l.groupID(row) == "" { // a person's row, whatever receipt came with it
 			continue
 		}
 		p := t.parent(row)

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -39,7 +38,7 @@ func ItemTargets(j *job.Job) map[int]Target {
 	targets := map[int]Target{}
 	for i, o := range j.Outputs {
 		if o.Type == job.Rows {
-			targets[i] = NewTarget(j, o.Into, o.Rows)
+			targets[i] = newTarget(j, o.Into, o.Rows)
 		}
 	}
 	return targets
@@ -52,7 +51,7 @@ func (l *Layout) Items(output int, g *grid.Grid) (*ItemTab, error) {
 		return nil, err
 	}
 	t.Index(g.From(t.Columns.First))
-	if err := cmp.Or(CheckUnclaimed(g, t.Columns.Header, t.Columns.Receipt), t.Columns.checkReceipts(g)); err != nil {
+	if err := t.Columns.checkTarget(g); err != nil {
 		return nil, err
 	}
 	if owner := t.Columns.Owner(g); owner != nil {

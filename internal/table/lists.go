@@ -248,7 +248,7 @@ func (c *listColumns) entries(ctx context.Context) ([]job.Entry, error) {
 func (c *listColumns) withoutTotals(ctx context.Context, rows []grid.Row) ([]grid.Row, error) {
 	var doubtful []int
 	for _, row := range rows {
-		if slices.Contains(totalLabels, strings.TrimRight(names.Fold(row.At(0).Shown), ": ")) {
+		if saysTotal(row.At(0)) {
 			doubtful = append(doubtful, row.Index)
 		}
 	}

@@ -61,9 +61,11 @@ func (l *Layout) isTotals(row grid.Row) bool {
 }
 
 func (l *Layout) namesTotal(row grid.Row) bool {
-	return slices.ContainsFunc(l.Inputs, func(input int) bool {
-		return slices.Contains(totalLabels, strings.TrimRight(names.Fold(row.At(input).Shown), ": "))
-	})
+	return slices.ContainsFunc(l.Inputs, func(input int) bool { return saysTotal(row.At(input)) })
+}
+
+func saysTotal(cell grid.Cell) bool {
+	return slices.Contains(totalLabels, strings.TrimRight(names.Fold(cell.Shown), ": "))
 }
 
 var aggregate = regexp.MustCompile(`(?i)^=\s*(?:SUM|SUBTOTAL|COUNTA?|AVERAGE)\(\s*(?:\d+\s*[,;]\s*)?\$?([A-Z]+)(\$?)\d+:\$?([A-Z]+)(\$?)(\d+)\s*\)\s*$`)

@@ -49,7 +49,7 @@ func (l *Layout) checkAboveHeader(g *grid.Grid) error {
 		if row.Index >= l.Header || l.job.HeaderRow > 0 {
 			break
 		}
-		if versionOf(row.At(l.Receipt)) > 0 || l.status(row) == statusQueued {
+		if IsReceipt(row.At(l.Receipt)) || l.status(row) == statusQueued {
 			return problem.New(problem.BadSheet, "table.header_sorted", "row %d is data, but the header is below it, in row %d; "+
 				"undo the sort or drag the header back up, and freeze it", row.Index+1, l.Header+1)
 		}

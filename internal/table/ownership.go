@@ -39,7 +39,7 @@ func (l *Layout) checkReceiptColumn(g *grid.Grid) error {
 	var foreign string
 	for _, row := range g.From(l.First) {
 		cell, status := row.At(l.Receipt), l.status(row)
-		if versionOf(cell) > 0 || status == statusQueued || strings.HasPrefix(status, errorPrefix) {
+		if IsReceipt(cell) || status == statusQueued || strings.HasPrefix(status, errorPrefix) {
 			return nil
 		}
 		if foreign == "" && !cell.Empty() && l.reasonToSkip(row) == "" {
@@ -94,7 +94,7 @@ type Owner struct {
 func (l *Layout) Owner(g *grid.Grid) *Owner {
 	for _, row := range g.From(l.First) {
 		for column, cell := range row.All() {
-			if column == l.Receipt || versionOf(cell) == 0 {
+			if column == l.Receipt || !IsReceipt(cell) {
 				continue
 			}
 			ours, _ := ParseReceipt(row.At(l.Receipt))

@@ -5,6 +5,9 @@ import (
 	"github.com/rowcall/rowcall/internal/job"
 )
 
+// IsQueued reports whether the row's status says that an answer is on its way.
+func (l *Layout) IsQueued(row grid.Row) bool { return l.status(row) == statusQueued }
+
 // Unqueue returns the batch that clears a job's queued marks from a whole reading. It needs only
 // the status column, so it works when the job no longer fits the sheet.
 func Unqueue(j *job.Job, whole *grid.Grid) grid.Batch {

@@ -179,6 +179,9 @@ func (r Receipt) names(tag string) bool {
 	return r.Written[tag] != "" || slices.Contains(r.Unwritten, tag) || slices.Contains(r.FailedFor, tag)
 }
 
+// IsReceipt reports whether a cell is any job's receipt, of any version.
+func IsReceipt(cell grid.Cell) bool { return versionOf(cell) > 0 }
+
 // versionOf returns the format version of the receipt in a cell, or 0 if it holds none.
 func versionOf(cell grid.Cell) int {
 	rest, found := strings.CutPrefix(cell.Entered, receiptPrefix)
@@ -200,7 +203,7 @@ func (r Receipt) Wrote(output string, cell grid.Cell) (wrote, same bool) {
 // status before that, or an output that holds what was written each time.
 func Rewrote(was, now grid.Row, column int) bool {
 	for at, cell := range was.All() {
-		if versionOf(cell) == 0 || versionOf(now.At(at)) == 0 {
+		if !IsReceipt(cell) || !IsReceipt(now.At(at)) {
 			continue
 		}
 		status := names.Fold(was.At(column).Shown)
@@ -219,7 +222,22 @@ func Rewrote(was, now grid.Row, column int) bool {
 }
 
 func holds(cell grid.Cell, written string) bool {
-	return cell.Literal() && (digest(cell.Entered) == written || digest(cell.Shown) == written || cell.Unticked && written == emptyDigest || spellsDay(cell, written))
+	same := cell.Literal() && (digest(cell.Entered) == written || digest(cell.Shown) == written || cell.Unticked && written == emptyDigest)
+	if !same && cell.Kind == grid.Text {
+		_, same = dateShown(cell, written)
+	}
+	return same
+}
+
+// dateShown returns the date with a digest, if a cell's text spells it. A receipt hashes a date's
+// number, which a sheet holds; a file holds the text of whichever program saved it last.
+func dateShown(cell grid.Cell, written string) (_ grid.Cell, found bool) {
+	for _, day := range grid.DaysShownAs(cell.Shown) {
+		if date := grid.DateCell(day); digest(date.Entered) == written {
+			return date, true
+		}
+	}
+	return grid.Cell{}, false
 }
 
 // generation is the highest that the row has used.

@@ -21,18 +21,17 @@ type Target struct {
 // Targets returns a job's targets.
 func Targets(j *job.Job) (targets []Target) {
 	if j.Grouped() {
-		targets = append(targets, NewTarget(j, j.Into, j.Outputs))
+		targets = append(targets, newTarget(j, j.Into, j.Outputs))
 	}
 	for _, o := range j.Outputs {
 		if o.Type == job.Rows {
-			targets = append(targets, NewTarget(j, o.Into, o.Rows))
+			targets = append(targets, newTarget(j, o.Into, o.Rows))
 		}
 	}
 	return targets
 }
 
-// NewTarget returns the target of a job that has a title and some outputs.
-func NewTarget(j *job.Job, title string, outputs []job.Output) Target {
+func newTarget(j *job.Job, title string, outputs []job.Output) Target {
 	t := Target{Title: title, Inputs: j.KeyNames(), Outputs: outputs}
 	for _, o := range outputs {
 		t.Own = append(t.Own, o.Name)
@@ -50,22 +49,17 @@ func (t Target) NewTab() grid.NewTab {
 	return tab
 }
 
-// CheckUnclaimed refuses a reading of a target in which another job has added rows.
-// The job's own receipts are in a column, or -1.
-func CheckUnclaimed(g *grid.Grid, header, receipts int) error {
-	for _, row := range g.From(header + 1) {
+// checkTarget refuses a reading of a target in which another job has added rows, or whose
+// column of receipts has been deleted, as its rows would pass for people's.
+func (l *Layout) checkTarget(g *grid.Grid) error {
+	for _, row := range g.From(l.Header + 1) {
 		for column, cell := range row.All() {
-			if heading := g.Row(header).At(column).Shown; column != receipts && heading != "" && addedRow(cell).Of != "" {
+			if heading := l.header.At(column).Shown; column != l.Receipt && heading != "" && addedRow(cell).Of != "" {
 				return problem.New(problem.BadJob, "table.into_claimed", "another job, whose receipts are under %q, adds its rows to %q; give into another name",
 					heading, g.Title)
 			}
 		}
 	}
-	return nil
-}
-
-// checkReceipts refuses a target whose column of receipts has been deleted, as its rows would pass for people's.
-func (l *Layout) checkReceipts(g *grid.Grid) error {
 	if l.Receipt >= 0 || !slices.ContainsFunc(g.From(l.First), func(row grid.Row) bool { return l.status(row) == string(Done) }) {
 		return nil
 	}
@@ -75,7 +69,7 @@ func (l *Layout) checkReceipts(g *grid.Grid) error {
 
 // addedRow returns the receipt in a cell, if it is that of a row which rowcall added.
 func addedRow(cell grid.Cell) (receipt Receipt) {
-	if versionOf(cell) > 0 && strings.Contains(cell.Entered, " "+ofField+"=") {
+	if IsReceipt(cell) && strings.Contains(cell.Entered, " "+ofField+"=") {
 		receipt, _ = ParseReceipt(cell)
 	}
 	return receipt
@@ -83,15 +77,15 @@ func addedRow(cell grid.Cell) (receipt Receipt) {
 
 // isWithdrawn reports whether the job that added a row has withdrawn it.
 func isWithdrawn(row grid.Row) bool {
-	return row.Any(func(cell grid.Cell) bool { return versionOf(cell) > 0 && addedRow(cell).Withdrawn })
+	return row.Any(func(cell grid.Cell) bool { return IsReceipt(cell) && addedRow(cell).Withdrawn })
 }
 
 func isTarget(j *job.Job, tab grid.Tab) bool {
 	return slices.ContainsFunc(j.Targets(), func(title string) bool { return names.Fold(title) == names.Fold(tab.Title) })
 }
 
-// KeyColumns returns where the columns of [job.Job.KeyNames] are.
-func (l *Layout) KeyColumns() []int {
+// keyColumns returns where the columns of [job.Job.KeyNames] are.
+func (l *Layout) keyColumns() []int {
 	if l.job.Grouped() {
 		return l.Inputs[:len(l.job.GroupBy)]
 	}

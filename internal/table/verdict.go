@@ -86,6 +86,14 @@ func (v Verdict) Reported() State {
 	return v.State
 }
 
+// Fault returns why the row is in error, as its status says or will say, or "" if it is not.
+func (v Verdict) Fault() string {
+	if v.Reported() != Error {
+		return ""
+	}
+	return strings.TrimSpace(strings.TrimPrefix(v.status, errorPrefix))
+}
+
 // NextGeneration is the generation that a redo of the row would buy.
 func (v Verdict) NextGeneration() int { return v.Receipt.generation() + 1 }
 
@@ -238,14 +246,7 @@ func errorStatus(r words.Reader, cause words.Message) string { return errorPrefi
 
 // saysError reports whether a status gives this cause to any reader, so that runs in two languages do not rewrite each other's.
 func saysError(status string, cause words.Message) bool {
-	for language := range words.Wordings() {
-		for _, editor := range []bool{false, true} {
-			if status == errorStatus(words.Reader{Language: language, Editor: editor}, cause) {
-				return true
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(everyReader(), func(r words.Reader) bool { return status == errorStatus(r, cause) })
 }
 
 // outputs sorts a row's outputs by who filled them.

@@ -43,6 +43,3 @@ func (l *Layout) findEnd(g *grid.Grid) {
 }
 
 func (l *Layout) isBelowTable(row grid.Row) bool { return l.end > 0 && row.Index >= l.end }
-
-// IsReceipt reports whether a cell is any job's receipt, of any version.
-func IsReceipt(cell grid.Cell) bool { return versionOf(cell) > 0 }

@@ -186,6 +186,31 @@ func TestAColumnWithTheUsualNameForReceiptsIsReadWhateverItsFirstPageHolds(t *te
 	})
 }
 
+func TestReceiptsBesideTheirStatusesAreReadThoughSomeoneTypedAmongThem(t *testing.T) {
+	const wroteSummary = "rowcall/1 FSs7Sp0EqhXJpO54BcVWvw.0 dht62K=eQJpm-Qs pXW3mG=xEldp1CV"
+	for name, text := range map[string]string{
+		"a job that reads the other's output": "prompt: '{{Review}} {{Summary}}'\noutputs: {Reply: text}",
+		"a job that would fill it too":        "prompt: '{{Review}}'\noutputs: {Summary: text}",
+	} {
+		for _, status := range []string{"", "skip"} {
+			onWideTab(t, name+", beside "+status, func(w *wideTab) {
+				var err error
+				w.job, err = job.Parse([]byte("sheet: "+rigtest.Spreadsheet+"\n"+text), "second")
+				w.must(err)
+				w.Tab.InsertColumn(15, "Proof")
+				w.Tab.InsertColumn(15, "State")
+				w.Tab.Set(1, 15, status, "a note")
+				w.Tab.Set(farRow, 0, "R-x", "late", "an answer")
+				w.Tab.Set(farRow, 15, "done", wroteSummary)
+				g, unused := w.scan()
+				if w.wantAsIfWhole(g); unused == nil {
+					w.T.Error("no column was left out")
+				}
+			})
+		}
+	}
+}
+
 func TestAScanNoticesWhatMovesBetweenItsRequests(t *testing.T) {
 	for name, edit := range map[string]func(tab *sheetsim.Tab){
 		"the input dragged among the unused": func(tab *sheetsim.Tab) { tab.MoveColumns(1, 2, unusedAt) },

@@ -32,6 +32,7 @@ func (l *Layout) checkStatusColumn(g *grid.Grid) error {
 }
 
 // checkReceiptColumn refuses a column of other things than receipts, unless the job has run beside it.
+// Skipped rows count too: other jobs would take the column for people's, and may leave it [Unused].
 func (l *Layout) checkReceiptColumn(g *grid.Grid) error {
 	if l.Receipt < 0 || l.partial {
 		return nil
@@ -42,7 +43,7 @@ func (l *Layout) checkReceiptColumn(g *grid.Grid) error {
 		if IsReceipt(cell) || status == statusQueued || strings.HasPrefix(status, errorPrefix) {
 			return nil
 		}
-		if foreign == "" && !cell.Empty() && l.reasonToSkip(row) == "" {
+		if foreign == "" && !cell.Empty() && cell.Kind != grid.Covered && l.reasonToSkip(row) != NotData {
 			foreign = grid.A1(row.Index, l.Receipt)
 		}
 	}

@@ -81,10 +81,10 @@ func (l *Layout) findUnused(first *grid.Grid, bottom int) *Unused {
 }
 
 // peoplesColumns returns the columns that the sample shows to hold people's data, and nothing that a job goes by.
-// One that is blank so far may hold another job's receipts further down, so it is not among them. Nor is the
-// header's last: all from there on is read, to find where new columns go.
+// One that is blank so far may hold another job's statuses or receipts further down, so it is not among them.
+// Nor is one where those would go beside the others, or the header's last: all from there on is read, to find where new columns go.
 func (l *Layout) peoplesColumns(sample []grid.Row) (columns []int) {
-	named, variety, receipts := namedColumns(l.job), map[int]int{}, map[int]bool{}
+	named, variety, statuses, receipts := namedColumns(l.job), map[int]int{}, map[int]bool{}, map[int]bool{}
 	for column := range l.header.Width() {
 		name, values, marks := names.Fold(l.header.At(column).Shown), map[string]bool{}, false
 		receipts[column] = strings.HasSuffix(name, job.ReceiptSuffix)
@@ -100,14 +100,15 @@ func (l *Layout) peoplesColumns(sample []grid.Row) (columns []int) {
 				values[cell.Shown], marks = true, marks || status == statusSkip || ownStatus(status) || isImportID(cell)
 			}
 		}
-		if filled && !marks && !receipts[column] && !named[name] && len(l.header.columns[name]) == 1 && !strings.HasSuffix(name, job.StatusSuffix) {
+		statuses[column] = !filled || marks || strings.HasSuffix(name, job.StatusSuffix)
+		if !statuses[column] && !receipts[column] && !named[name] && len(l.header.columns[name]) == 1 {
 			columns, variety[column] = append(columns, column), len(values)
 		}
 	}
 	ids := slices.SortedStableFunc(slices.Values(columns), func(a, b int) int { return variety[b] - variety[a] })
 	ids = ids[:min(len(ids), keptForUndo)]
 	return slices.DeleteFunc(columns, func(column int) bool {
-		return slices.Contains(ids, column) || receipts[column-1] || receipts[column+1] || column == l.header.Width()-1
+		return slices.Contains(ids, column) || statuses[column-1] || receipts[column-1] || receipts[column+1] || column == l.header.Width()-1
 	})
 }
 

@@ -66,7 +66,7 @@ func (j *Job) sharesTab(other *Job) bool {
 	a, _ := ParseSource(j.Sheet) // jobs in a tab have none
 	b, _ := ParseSource(other.Sheet)
 	switch {
-	case a.Path != b.Path || a.Spreadsheet != b.Spreadsheet:
+	case !samePath(a.Path, b.Path) || a.Spreadsheet != b.Spreadsheet:
 		return false
 	case j.Tab != "" && other.Tab != "":
 		return sameName(j.Tab, other.Tab)

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -55,6 +56,23 @@ func TestJobsAreOrderedByTheirTargetsAndShareNone(t *testing.T) {
 	}
 	if err := mustParse(t, grouped+"\nname: other").CheckTargets([]*Job{first, second}); err == nil {
 		t.Error("two jobs may share a target")
+	}
+}
+
+func TestJobsFormAChainHoweverTheyNameTheirFile(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"rows.csv", "rows.xlsx"} {
+		absolute, err := filepath.Abs(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		first := mustParse(t, "name: sort\nsheet: '"+absolute+"'\nprompt: '{{Review}}'\noutputs: {Topic: text}")
+		for sheet, follows := range map[string]bool{name: true, "other/" + name: false} {
+			second := mustParse(t, "name: reply\nsheet: "+sheet+"\nprompt: '{{Topic}}'\noutputs: {Reply: text}")
+			ordered := Chain([]*Job{second, first})
+			same(t, sheet+" goes last", ordered[1] == second, follows)
+			same(t, sheet+" waits", len(second.Feeders) > 0, follows)
+		}
 	}
 }
 

@@ -57,9 +57,13 @@ func (j *Job) placeTargets(jobFile string) {
 // isPlace reports whether two titles, or two paths if the job works on a CSV file, name the same place.
 func (j *Job) isPlace(a, b string) bool {
 	if j.onCSV() {
-		return a != "" && b != "" && realpath.Of(a) == realpath.Of(b)
+		return a != "" && samePath(a, b)
 	}
 	return sameName(a, b)
+}
+
+func samePath(a, b string) bool {
+	return a == b || a != "" && b != "" && realpath.Of(a) == realpath.Of(b)
 }
 
 // addsTo reports whether a tab or a file is one of the job's targets.
@@ -118,7 +122,7 @@ func (j *Job) sharesBook(other *Job) bool {
 	a, _ := ParseSource(j.Sheet)
 	b, _ := ParseSource(other.Sheet)
 	if a.Workbook || b.Workbook {
-		return realpath.Of(a.Path) == realpath.Of(b.Path)
+		return samePath(a.Path, b.Path)
 	}
 	return a.Spreadsheet == b.Spreadsheet
 }

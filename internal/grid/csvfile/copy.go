@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/grid/disk"
@@ -70,14 +69,13 @@ func (f *File) carry(old *document) (*document, error) {
 	var from []field
 	for _, row := range carried.Rows {
 		from = old.syntax.fields(from[:0], old.records[row.From])
-		fields, end := doc.syntax.split(doc.records[row.To])
-		for _, column := range row.Columns {
-			fields = append(fields, make([]string, max(0, carried.At+carried.Added-len(fields)))...)
-			if fields[carried.Place[column]] = ""; column < len(from) {
-				fields[carried.Place[column]] = doc.respell(old, from[column])
+		cells := make([]spelled, len(row.Columns))
+		for i, column := range row.Columns {
+			if cells[i].column = carried.Place[column]; column < len(from) {
+				cells[i].raw = doc.respell(old, from[column])
 			}
 		}
-		doc.records[row.To] = strings.Join(fields, doc.syntax.separator) + end
+		doc.put(row.To, carried.At+carried.Added, cells)
 	}
 	content, err := doc.content()
 	if err != nil {

@@ -20,6 +20,7 @@ type document struct {
 	records  []string // one for each row, with its line end
 	widest   int      // the most fields that a record had when it was read
 	used     int      // the columns up to the last that has any text
+	strays   bool     // a field starts with a quote that does not close
 
 	cells  []grid.Cell // room in which to cut a record
 	starts []int
@@ -98,6 +99,7 @@ func (d *document) readRecords(text string) error {
 		if !valid {
 			return errBytes
 		}
+		d.strays = d.strays || f.stray
 		if width++; width > d.used && !blank(stored) {
 			d.used = width
 		}
@@ -130,19 +132,49 @@ func (d *document) insert(column, count int) {
 
 // edit makes changes to a record, which it pads to a width. It counts the cells that needed references.
 func (d *document) edit(index, width int, changes []grid.Change) (escapes int) {
-	fields, end := d.syntax.split(d.records[index])
+	cells := make([]spelled, 0, 8)
 	for _, change := range changes {
-		fields = append(fields, make([]string, max(0, max(width, change.Column+1)-len(fields)))...)
-		value, escaped := d.charset.encode(guard(change.Cell))
-		if fields[change.Column] = value; change.Cell.Kind != grid.Number || strings.Contains(value, d.syntax.separator) {
-			fields[change.Column] = d.syntax.quote(value)
+		raw, escaped := d.charset.encode(guard(change.Cell))
+		if change.Cell.Kind != grid.Number || strings.Contains(raw, d.syntax.separator) {
+			raw = d.syntax.quote(raw)
 		}
-		if d.used = max(d.used, change.Column+1); escaped {
+		if cells = append(cells, spelled{change.Column, raw}); escaped {
 			escapes++
 		}
 	}
-	d.records[index] = strings.Join(fields, d.syntax.separator) + end
+	d.put(index, width, cells)
 	return escapes
+}
+
+// spelled is a cell as it will stand in the file.
+type spelled struct {
+	column int
+	raw    string
+}
+
+// put gives a record some cells, and if there are any pads it to a width.
+func (d *document) put(index, width int, cells []spelled) {
+	if d.strays && slices.ContainsFunc(cells, func(c spelled) bool { return d.syntax.closesStray(c.raw) }) {
+		d.quoteStrays()
+	}
+	fields, end := d.syntax.split(d.records[index])
+	for _, c := range cells {
+		fields = append(fields, make([]string, max(0, max(width, c.column+1)-len(fields)))...)
+		fields[c.column], d.used = c.raw, max(d.used, c.column+1)
+	}
+	d.records[index] = strings.Join(fields, d.syntax.separator) + end
+}
+
+// quoteStrays respells the fields that start with a quote which does not close, so that no later one can close it.
+func (d *document) quoteStrays() {
+	d.strays = false
+	for index, record := range d.records {
+		for column, f := range d.syntax.fields(nil, record) {
+			if f.stray {
+				d.put(index, 0, []spelled{{column, d.syntax.quote(f.raw)}})
+			}
+		}
+	}
 }
 
 // write gives w the file's content.

@@ -36,19 +36,19 @@ func (d *document) measure(text string) (rows int, err error) {
 	return rows, err
 }
 
-// bytesPerRow is the least that a status and a receipt add to a row.
-const bytesPerRow = 50
+// addedPerRow is the fewest characters that a status and a receipt add to a row.
+const addedPerRow = 50
 
 // checkRoom refuses a file that would be past a limit once its rows were filled to a
 // width, since rowcall could not then read what it had written.
 func (d *document) checkRoom(name string, header, width int) error {
-	cells, size := 0, len(d.prelude)
+	cells, size, perRow := 0, d.size(), addedPerRow*d.charset.wrappedSize(" ")
 	for index, record := range d.records {
 		fields := d.width(index)
-		if size += len(record); index >= header && !blankLine(record) {
+		if index >= header && !blankLine(record) {
 			fields = max(fields, width)
 			if !hasReceipt(record) {
-				size += bytesPerRow
+				size += perRow
 			}
 		}
 		cells += fields

@@ -1,13 +1,16 @@
 package csvfile
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/grid/disk"
 )
 
 func TestQuotesThatMayJoinRowsAreRefused(t *testing.T) {
@@ -72,6 +75,23 @@ func TestQuotesThatAreClearAreRead(t *testing.T) {
 	}
 }
 
+func TestAnAnswersQuoteClosesNoneThatIsText(t *testing.T) {
+	t.Parallel()
+	const content = "A\tB\n\"Best\t\n\"Worst\t\nFine\t\n"
+	for _, answer := range []string{" \nx", "\"\nx", " \tx"} {
+		for row, want := range map[int]string{2: `A|B/"Best|/"Worst|%s/Fine|`, 3: `A|B/"Best|/"Worst|/Fine|%s`} {
+			path, opts := tempFile(t, content), Options{Inputs: []string{"A"}}
+			fill(t, mustOpen(t, path, opts), row, answer)
+			if got, want := show(readAll(t, mustOpen(t, path, opts))), fmt.Sprintf(want, answer); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	}
+	path := tempFile(t, content)
+	fill(t, mustOpen(t, path, Options{}), 3, "two\nlines")
+	wantContent(t, path, strings.Replace(content, "Fine\t", "Fine\t\"two\nlines\"", 1))
+}
+
 func TestANumberFollowsTheFilesDecimalMark(t *testing.T) {
 	t.Parallel()
 	for rows, want := range map[string]string{
@@ -129,4 +149,13 @@ func TestAFileThatItsAnswersWouldTakePastALimitIsRefused(t *testing.T) {
 	content := "A" + strings.Repeat(",x", 9_999) + strings.Repeat("\n1", maxCells/10_000-1)
 	must(t, mustOpen(t, tempFile(t, content), Options{Inputs: []string{"A"}}).Check(t.Context(), 0))
 	wantProblem(t, mustOpen(t, tempFile(t, content), Options{Inputs: []string{"A"}, Own: []string{"B"}}).Check(t.Context(), 0), "cells", "split")
+}
+
+func TestRoomIsCountedInTheBytesOfTheFilesEncoding(t *testing.T) {
+	t.Parallel()
+	d, err := parse("f.csv", "\xff\xfeA\x00\n\x00", Options{})
+	must(t, err)
+	const length = 100_000
+	d.records = slices.Repeat([]string{strings.Repeat("x", length)}, disk.MaxBytes/2/length)
+	wantProblem(t, d.checkRoom("f.csv", 0, 3), "MB", "split")
 }

@@ -71,6 +71,12 @@ func closingQuote(text string, from int) int {
 	}
 }
 
+// closesStray reports whether a field would be read as the end of a stray one before it, as does one in quotes that starts with a line end.
+func (s syntax) closesStray(raw string) bool {
+	f, _ := s.field(`"` + s.separator + raw)
+	return f.quoted
+}
+
 // record calls each with every field of the record that text starts with, and that field's offset.
 // It returns the record's length without its line end, or the offset of the field that failed.
 func (s syntax) record(text string, each func(f field, at int) error) (int, error) {

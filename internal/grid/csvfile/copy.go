@@ -15,7 +15,7 @@ import (
 func (f *File) openCopy(out string) error {
 	sourcePath, sourceInfo := f.path, f.version.Info
 	changed := f.opts.Carrier != nil && f.opts.Carrier.Note(f.doc.rows())
-	if _, err := os.Lstat(out); err != nil {
+	if disk.Absent(out) {
 		f.newCopy = out
 		return disk.CheckWritable(out)
 	}

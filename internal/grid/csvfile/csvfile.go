@@ -52,8 +52,8 @@ type File struct {
 	doc          *document
 	tab          *memtab.Book // which edits doc
 	padTo        int          // the width that an edit gives a record
-	fit          *document    // the last that passed checkFit
-	decimalComma func() bool  // whether fit has them
+	fit          bool         // doc has passed checkFit
+	decimalComma func() bool  // whether doc has them, once it is fit
 	sourceComma  bool         // a target's source has them
 	appends      grid.Turn    // a load ends a turn too
 
@@ -179,7 +179,7 @@ func (f *File) checkContent(header int) error {
 
 // checkFit refuses a file that cannot take answers, at the first write rather than the first save.
 func (f *File) checkFit(ctx context.Context, header int) error {
-	if f.fit == f.doc {
+	if f.fit {
 		return nil
 	}
 	if err := f.checkContent(header); err != nil {
@@ -193,7 +193,7 @@ func (f *File) checkFit(ctx context.Context, header int) error {
 			return err
 		}
 	}
-	f.fit = f.doc
+	f.fit = true
 	f.decimalComma = sync.OnceValue(func() bool { return f.doc.usesDecimalComma(header, f.opts.Own, f.sourceComma) })
 	return nil
 }

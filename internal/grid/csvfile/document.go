@@ -47,7 +47,7 @@ func onLine(line int, fault error) error { return words.New("csv.on_line", "line
 
 func (d *document) read(name, content string, opts Options) error {
 	if strings.HasPrefix(content, "PK\x03\x04") || strings.HasPrefix(content, "\xd0\xcf\x11\xe0") {
-		return words.New("csv.workbook", "this is a workbook or an archive, whatever its name says; open it and save it as CSV UTF-8")
+		return words.New("csv.workbook", "this is a workbook or an archive, whatever its name says; if it is an Excel workbook, end its name in .xlsx, or else open it and save it as CSV UTF-8")
 	}
 	text, err := d.charset.unwrap(content)
 	if err != nil {

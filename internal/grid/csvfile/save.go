@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -21,9 +20,6 @@ func (f *File) load() error {
 		return f.loadMemory()
 	}
 	var content strings.Builder
-	if info := disk.Stat(f.path); info != nil && info.Size() <= disk.MaxBytes {
-		content.Grow(int(info.Size()))
-	}
 	found, err := disk.Read(f.path, &content)
 	if err != nil {
 		return err
@@ -49,7 +45,7 @@ func (f *File) load() error {
 }
 
 func (f *File) hold(doc *document) {
-	f.doc, f.fit, f.unsaved = doc, nil, 0
+	f.doc, f.fit, f.unsaved = doc, false, 0
 	f.tab = memtab.On(f.title, lines{f}, doc.widest)
 	f.appends++
 }
@@ -126,8 +122,7 @@ func (f *File) save(ctx context.Context) error {
 
 func (f *File) targetUnchanged() bool {
 	if f.newCopy != "" {
-		_, err := os.Lstat(f.newCopy)
-		return err != nil
+		return disk.Absent(f.newCopy)
 	}
 	return f.version.IsAt(f.path)
 }

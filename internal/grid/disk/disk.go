@@ -40,6 +40,16 @@ func ChangedWhileRead(name string) error {
 	return words.New("csv.changed", "read %s: someone else saved it meanwhile", name)
 }
 
+// OutIsSource is the error for a copy that would replace its source.
+func OutIsSource(path string) error {
+	return problem.New(problem.BadRequest, "csv.out_is_source", "--out names the job's own file %s; name another, or drop --out to fill it in place", path)
+}
+
+// CreatedMeanwhile is the error for a copy whose name was taken before its first save.
+func CreatedMeanwhile(path string) error {
+	return problem.New(problem.BadRequest, "csv.out_created", "something else has created %s meanwhile; give --out another name", path)
+}
+
 // A Version is one state of a file on disk.
 type Version struct {
 	Info fs.FileInfo
@@ -70,6 +80,12 @@ func Stat(path string) fs.FileInfo {
 	return info
 }
 
+// Absent reports whether a name is free. A link that leads nowhere takes its name too.
+func Absent(path string) bool {
+	_, err := os.Lstat(path)
+	return err != nil
+}
+
 // AwaitQuiet waits until a file has stood still.
 func AwaitQuiet(ctx context.Context, path string) error {
 	for range quietTries {
@@ -84,7 +100,7 @@ func AwaitQuiet(ctx context.Context, path string) error {
 	return words.New("csv.keeps_changing", "another program keeps writing to %s", path)
 }
 
-// Read copies a file's content to w.
+// Read copies a file's content to w. A buffer is first grown to fit, or it would double.
 func Read(path string, w io.Writer) (Version, error) {
 	info := Stat(path)
 	switch {
@@ -100,6 +116,9 @@ func Read(path string, w io.Writer) (Version, error) {
 		return Version{}, problem.New(problem.NotShared, "csv.unreadable", "%v; check that you may read it", err)
 	}
 	defer file.Close()
+	if buffer, ok := w.(interface{ Grow(int) }); ok && info != nil {
+		buffer.Grow(int(info.Size()))
+	}
 	hash := sha256.New()
 	if _, err := io.Copy(io.MultiWriter(w, hash), file); err != nil {
 		return Version{}, err
@@ -124,7 +143,7 @@ func DraftPrefix(path string) string {
 }
 
 // newDraft creates the file that will replace path. A rename would also
-// Replace a read-only file, so it first checks that path may be written.
+// replace a read-only file, so it first checks that path may be written.
 func newDraft(path string) (*os.File, error) {
 	if info := Stat(path); info != nil {
 		file, err := os.OpenFile(path, os.O_WRONLY, 0)

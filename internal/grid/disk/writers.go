@@ -40,13 +40,3 @@ func CheckWriters(ctx context.Context, path string, writersOf func(*os.File) Wri
 	}
 	return nil
 }
-
-// OutIsSource is the error for a copy that would replace its source.
-func OutIsSource(path string) error {
-	return problem.New(problem.BadRequest, "csv.out_is_source", "--out names the job's own file %s; name another, or drop --out to fill it in place", path)
-}
-
-// CreatedMeanwhile is the error for a copy whose name was taken before its first save.
-func CreatedMeanwhile(path string) error {
-	return problem.New(problem.BadRequest, "csv.out_created", "something else has created %s meanwhile; give --out another name", path)
-}

@@ -51,7 +51,7 @@ func (b *Book) openCopy(ctx context.Context) error {
 	}
 	changed := b.opts.Carrier.Note(source.cells.Rows())
 	b.copy, b.file.zip.Comment = &newCopy{}, stampOf(b.version) // which a save keeps
-	if _, err := os.Lstat(out); err == nil {
+	if !disk.Absent(out) {
 		old := &Book{path: out}
 		if old.load() != nil {
 			return b.notACopy()
@@ -313,7 +313,7 @@ func (b *Book) setAside(ctx context.Context) error {
 	for when := old.Info.ModTime(); ; when = when.Add(time.Second) {
 		name := strings.TrimSuffix(b.opts.Out, extension) + when.Format(".2006-01-02-150405") + extension
 		if !old.IsAt(name) {
-			_, err = disk.Replace(name, content.Bytes(), old.Info, func() bool { return isAbsent(name) })
+			_, err = disk.Replace(name, content.Bytes(), old.Info, func() bool { return disk.Absent(name) })
 		}
 		if err == nil {
 			grid.WatcherOf(ctx).Tell(words.New("xlsx.set_aside", "%s is made again from its source, without any formatting that was done in it or answers on other jobs' tabs; the old one is kept as %s", b.opts.Out, name))
@@ -323,9 +323,4 @@ func (b *Book) setAside(ctx context.Context) error {
 		}
 		err = nil
 	}
-}
-
-func isAbsent(path string) bool {
-	_, err := os.Lstat(path)
-	return err != nil
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 
@@ -18,9 +17,6 @@ import (
 // load reads the file. Unless its content is what was last read or saved, that takes the place of everything in memory.
 func (b *Book) load() error {
 	var content bytes.Buffer
-	if info := disk.Stat(b.path); info != nil && info.Size() <= disk.MaxBytes {
-		content.Grow(int(info.Size()))
-	}
 	found, err := disk.Read(b.path, &content)
 	if err != nil {
 		return err
@@ -91,7 +87,7 @@ func (b *Book) checkClosed(ctx context.Context) error {
 	for _, path := range []string{b.target(), disk.Resolve(b.target())} {
 		folder, name := filepath.Split(path)
 		for _, lock := range [][2]string{{"Excel", "~$" + name}, {"LibreOffice", ".~lock." + name + "#"}} {
-			if _, err := os.Lstat(folder + lock[1]); err == nil {
+			if !disk.Absent(folder + lock[1]) {
 				return problem.New(problem.NotShared, "xlsx.open", "%s is open in %s, whose next save would discard the answers; close it there and run again "+
 					"(answers in the ledger are not paid for again), or write to another file with --out. If nobody has it open, delete the hidden file %s", path, lock[0], folder+lock[1])
 			}
@@ -205,5 +201,5 @@ func (b *Book) targetUnchanged() bool {
 	case b.copy.replaces.Info != nil:
 		return b.copy.replaces.IsAt(b.opts.Out)
 	}
-	return isAbsent(b.opts.Out)
+	return disk.Absent(b.opts.Out)
 }

@@ -68,6 +68,11 @@ func AskAgain(cause words.Message) words.Message {
 	return words.New("row.ask_again", "%s; type redo to ask again", cause)
 }
 
+// Terms returns all that an error from [Cells] can say of the output: its name, its type and its bounds.
+func (o Output) Terms() []words.Message {
+	return []words.Message{words.Plain(quote(o.Name)), expected[o.Type], o.bounds()}
+}
+
 // fieldNamed accepts any spelling, because a stored answer outlives a respelt output.
 func fieldNamed(fields map[string]json.RawMessage, name string) json.RawMessage {
 	if value, found := fields[name]; found {

@@ -31,7 +31,7 @@ var readers = map[string]func(*Job, value) error{
 	"group_by":          func(j *Job, v value) (err error) { j.GroupBy, err = readGroupBy(v); return },
 	"into":              func(j *Job, v value) (err error) { j.Into, err = v.label(); return },
 	"where":             func(j *Job, v value) (err error) { j.Where, err = readWhere(v); return },
-	"files":             func(j *Job, v value) (err error) { j.Files, err = readFiles(v); return },
+	"files":             func(j *Job, v value) (err error) { j.Files, err = v.labels(); return },
 	"folder":            func(j *Job, v value) (err error) { j.Folder, err = readFolder(v); return },
 	"hosts":             func(j *Job, v value) (err error) { j.Hosts, err = readHosts(v); return },
 	"model":             func(j *Job, v value) (err error) { j.Model, err = readModel(v, j.Provider); return },
@@ -152,6 +152,15 @@ func (j *Job) read(entries []value) (map[string]*value, error) {
 		given[key] = &v
 	}
 	return given, nil
+}
+
+// despiteFaults returns a job of the entries that can be read, each by itself, with no defaults and no checks.
+func despiteFaults(entries []value) *Job {
+	j := &Job{}
+	for _, v := range entries {
+		_, _ = j.read([]value{v})
+	}
+	return j
 }
 
 // check holds the keys against each other.

@@ -69,7 +69,7 @@ func readTest(column string, v value) (c Condition, err error) {
 		return c, v.unknown(aKey, tests)
 	case c.Test == isKey:
 		c.Test = OneOf
-	case c.Test == Contains && slices.ContainsFunc(c.Values, func(part string) bool { return names.Fold(part) == "" }):
+	case c.Test == Contains && slices.ContainsFunc(c.Values, isBlank):
 		return c, v.errorf("job.contains_blank", `contains is blank for %s; give the text to look for, or write not: "" for any text`, quote(column))
 	case c.Compares() && (!isBound || len(c.Values) > 1):
 		return c, v.errorf("job.not_bound", "%s for %s cannot be %s; give one number, such as 0.6, or one date, such as 2026-11-01",
@@ -95,10 +95,7 @@ func checkRange(v value, conditions []Condition) error {
 }
 
 func readValues(v value) ([]string, error) {
-	items := []value{v}
-	if v.node.Kind == yaml.SequenceNode {
-		items = v.items(v.what)
-	}
+	items := v.members()
 	if len(items) == 0 {
 		return nil, v.errorf("job.empty_list", `the list for %s is empty, so no row could match; add a value, or "" for blank`, quote(v.name))
 	}

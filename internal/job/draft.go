@@ -69,10 +69,7 @@ func (f Fields) Job() (*Job, error) { return f.read().job(words.Message{}) }
 
 // Sketch returns as much of an unfinished job as can be read. It can find a tab and a header, and must never be run.
 func (f Fields) Sketch() *Job {
-	j := &Job{}
-	for _, v := range f.readLoosely().entries {
-		_, _ = j.read([]value{v})
-	}
+	j := despiteFaults(f.readLoosely().entries)
 	return &Job{
 		Name: j.Name, Tab: j.Tab, HeaderRow: j.HeaderRow, Prompt: j.Prompt, System: j.System, Outputs: j.Outputs, CreateColumns: true,
 		GroupBy: j.GroupBy, Into: j.Into, Provider: j.Provider, Location: j.Location,
@@ -80,14 +77,11 @@ func (f Fields) Sketch() *Job {
 	}
 }
 
-// CheckTargets refuses a draft that adds rows where one of the listed jobs does.
-func (l Listing) CheckTargets(draft *Job) error { return draft.checkListedTargets(l) }
-
 func (f Fields) read() *rowReader {
 	r := &rowReader{}
 	for _, typed := range slices.Sorted(maps.Keys(f)) {
 		key := keyOf(typed)
-		r.read(key, grid.TextCell(f[typed]), words.New("job.field", `field "%s"`, keyName(key)))
+		r.read(key, grid.TextCell(f[typed]), fieldPlace(key))
 	}
 	return r
 }

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -48,8 +47,7 @@ func readExample(v value, t *Template) (Example, error) {
 	e := Example{Inputs: map[string]string{}, Outputs: map[string]string{}}
 	outputs := t.shared.Outputs
 	for _, entry := range entries {
-		folded := names.Fold(entry.name)
-		if input, found := t.positions[folded]; found {
+		if input, found := t.positions[names.Fold(entry.name)]; found {
 			if e.Inputs[t.inputs[input]], err = entry.text(); err != nil {
 				return Example{}, err
 			}
@@ -58,7 +56,7 @@ func readExample(v value, t *Template) (Example, error) {
 			}
 			continue
 		}
-		i := slices.IndexFunc(outputs, func(o Output) bool { return names.Fold(o.Name) == folded })
+		i := outputNamed(outputs, entry.name)
 		if i < 0 {
 			columns := slices.Clone(t.inputs)
 			for _, o := range outputs {
@@ -95,50 +93,14 @@ func (o Output) readValue(v value) (string, error) {
 		return o.readItems(v)
 	}
 	if o.Multiple && v.node.Kind == yaml.SequenceNode {
-		var chosen []string
-		for _, item := range v.items(v.what) {
-			choice, err := item.label()
-			if err != nil {
-				return "", err
-			}
-			chosen = append(chosen, choice)
-		}
-		return strings.Join(chosen, Separator), nil
+		chosen, err := v.labels()
+		return strings.Join(chosen, Separator), err
 	}
 	typed, err := v.text()
 	if o.Type == Choice && (!o.Optional() && !o.Multiple || slices.Contains(o.Choices, v.node.Value)) {
 		typed = v.node.Value // a choice may be the word null
 	}
 	return typed, err
-}
-
-// accepts reports whether the model could have given the value that a person typed.
-func (o Output) accepts(typed string) bool {
-	if typed == "" && o.Optional() {
-		return true
-	}
-	if o.Type == Rows {
-		_, err := o.items(json.RawMessage(typed))
-		return err == nil
-	}
-	literal := json.RawMessage(o.literal(typed))
-	cell, ok := o.cell(literal)
-	return ok && o.within(cell) && json.Valid(literal) && string(literal) != "null"
-}
-
-// literal returns the JSON for a value that a person typed for the output.
-func (o Output) literal(typed string) string {
-	switch {
-	case o.Type == Rows:
-		return typed
-	case o.Multiple:
-		return marshal(o.Split(typed))
-	case typed == "" && o.Optional():
-		return "null"
-	case o.Type == Number, o.Type == Integer, o.Type == Boolean:
-		return names.Fold(typed)
-	}
-	return marshal(typed)
 }
 
 // answer returns the example's outputs as the model should have written them.

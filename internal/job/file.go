@@ -18,8 +18,7 @@ import (
 
 const maxJobBytes = 128 << 10
 
-// Load reads a job file. The job's name defaults to the file's,
-// and the path of a CSV or TSV file starts from the job file's folder.
+// Load reads a job file. The job's name defaults to the file's, and its paths start from the file's folder.
 func Load(path string) (*Job, error) { return Overrides{}.Load(path) }
 
 // Load is [Load] with some of the file's keys overridden.
@@ -27,7 +26,7 @@ func (o Overrides) Load(path string) (*Job, error) {
 	if _, err := ParseSource(path); err == nil && !bareID.MatchString(path) {
 		return nil, problem.New(problem.BadRequest, "job.sheet_as_file", "%s is a sheet, not a job file; rowcall init writes a job file for it", path)
 	}
-	data, err := readStart(path, maxJobBytes+1)
+	data, err := ReadText(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if _, err := os.Stat(path + ".yaml"); err == nil {
 			return nil, problem.New(problem.NotFound, "job.no_file_near", "there is no job file %s; did you mean %[1]s.yaml?", path)
@@ -48,14 +47,14 @@ func (o Overrides) loadText(path string, data []byte) (*Job, error) {
 		return nil, problem.Saying(p.Code, at(words.Plain(path), p.Worded()))
 	}
 	if o.Sheet == "" {
-		j.Sheet = beside(path, j.Sheet)
+		j.Sheet = Beside(path, j.Sheet)
 	}
 	if j.Folder, err = folderBeside(path, j.Folder); err != nil {
 		return nil, err
 	}
 	for _, o := range WithFields(j.Outputs) {
 		if o.From != nil {
-			o.From.Sheet = beside(path, o.From.Sheet)
+			o.From.Sheet = Beside(path, o.From.Sheet)
 		}
 	}
 	j.placeTargets(path)
@@ -65,21 +64,22 @@ func (o Overrides) loadText(path string, data []byte) (*Job, error) {
 	return j, nil
 }
 
-// beside has a relative path start from the job file's folder.
-func beside(jobFile, sheet string) string {
+// Beside returns a sheet as a job file means it: a relative path starts from that file's folder.
+func Beside(jobFile, sheet string) string {
 	if source, _ := ParseSource(sheet); source.Path != "" && !filepath.IsAbs(source.Path) {
 		return filepath.Join(filepath.Dir(jobFile), source.Path)
 	}
 	return sheet
 }
 
-func readStart(path string, limit int64) ([]byte, error) {
+// ReadText returns a job file's text, or enough of it to show that it is too large.
+func ReadText(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return io.ReadAll(io.LimitReader(file, limit))
+	return io.ReadAll(io.LimitReader(file, maxJobBytes+1))
 }
 
 // Parse reads and checks the YAML of a job file.

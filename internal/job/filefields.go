@@ -14,12 +14,6 @@ import (
 // nestedKeys are those whose field holds YAML. Any other field is plain text.
 var nestedKeys = []string{"group_by", "outputs", "where", "files", "price", "examples", "hosts"}
 
-// ReadText returns a job file's text, or enough of it to show that it is too large.
-func ReadText(path string) ([]byte, error) { return readStart(path, maxJobBytes+1) }
-
-// Beside returns a sheet as a job file at this path means it.
-func Beside(jobFile, sheet string) string { return beside(jobFile, sheet) }
-
 // FileFields returns a job file's keys as a form edits them, without its comments. They need not make a job.
 func FileFields(text []byte) (Fields, error) {
 	entries, err := fileEntries(text)

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/rowcall/rowcall/internal/model/media"
 	"github.com/rowcall/rowcall/internal/names"
 	"github.com/rowcall/rowcall/internal/words"
@@ -18,26 +16,6 @@ func (j *Job) Access() media.Access { return media.Access{Folder: j.Folder, Host
 
 // ReadsFiles reports whether the model gets what some column's cells name.
 func (j *Job) ReadsFiles() bool { return len(j.Files) > 0 }
-
-// members returns the items of a list, or a single value as a list of one.
-func (v value) members() []value {
-	if v.node.Kind == yaml.SequenceNode {
-		return v.items(v.what)
-	}
-	return []value{v}
-}
-
-func readFiles(v value) ([]string, error) {
-	columns := []string{}
-	for _, item := range v.members() {
-		column, err := item.label()
-		if err != nil {
-			return nil, err
-		}
-		columns = append(columns, column)
-	}
-	return columns, nil
-}
 
 func readFolder(v value) (string, error) {
 	folder, err := v.label()

@@ -180,15 +180,9 @@ func (f Fields) FormColumns(key string) []string {
 		return nil
 	}
 	for _, v := range r.entries {
-		if v.absent() {
+		var err error
+		if columns, err = v.labels(); err != nil || v.absent() || slices.ContainsFunc(columns, hasLines) {
 			return nil
-		}
-		for _, item := range v.members() {
-			column, err := item.label()
-			if err != nil || hasLines(column) {
-				return nil
-			}
-			columns = append(columns, column)
 		}
 	}
 	if rewritten, err := ColumnsCell(key, columns); err != nil || losesMarks(f[key], rewritten) {

@@ -84,7 +84,7 @@ const rowSeparator = "\xff"
 func JoinRows(values []string) string {
 	valid := make([]string, len(values))
 	for i, value := range values {
-		valid[i] = strings.ToValidUTF8(value, "\ufffd")
+		valid[i] = validText(value)
 	}
 	return strings.Join(valid, rowSeparator)
 }

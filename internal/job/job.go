@@ -1,5 +1,5 @@
 // Package job reads and checks jobs, turns a row's inputs into a request for the model,
-// and turns the model's answer into cells. Only [Load] does any I/O.
+// and turns the model's answer into cells. It reads job files and resolves paths, and does no other I/O.
 package job
 
 // A Job says what to ask about each row of a tab, and where the answers go.

@@ -45,7 +45,7 @@ func NewList(read []Entry) *List {
 	l := &List{positions: map[string]int{}, searches: map[string][]string{}}
 	meanings := map[string][]string{}
 	for _, e := range read {
-		name, meaning := tidy(strings.ToValidUTF8(e.Name, "\ufffd")), tidy(strings.ToValidUTF8(e.Meaning, "\ufffd"))
+		name, meaning := tidy(validText(e.Name)), tidy(validText(e.Meaning))
 		if _, seen := l.positions[name]; !seen && name != "" {
 			l.positions[name], l.Entries = len(l.Entries), append(l.Entries, Entry{Name: name})
 		}

@@ -130,3 +130,8 @@ func (o *Output) check(v value) error {
 	}
 	return o.checkBounds(v)
 }
+
+// outputNamed returns an output's position, or -1.
+func outputNamed(outputs []Output, name string) int {
+	return slices.IndexFunc(outputs, func(o Output) bool { return sameName(o.Name, name) })
+}

@@ -48,16 +48,11 @@ func (o Overrides) Apply(j *Job) error {
 
 // WrittenSheet returns the sheet that a job file itself names, if any, whatever faults it has.
 func WrittenSheet(path string) string {
-	data, _ := readStart(path, maxJobBytes)
+	data, _ := ReadText(path)
 	root, err := decode(data)
 	if err != nil {
 		return ""
 	}
 	entries, _ := value{node: root}.entries(words.Message{})
-	var j Job
-	_ = j.readProvider(entries)
-	for _, v := range entries {
-		_, _ = j.read([]value{v})
-	}
-	return beside(path, j.Sheet)
+	return Beside(path, despiteFaults(entries).Sheet)
 }

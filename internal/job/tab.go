@@ -42,7 +42,7 @@ func FromTab(g *grid.Grid, name string) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.checkListedTargets(l); err != nil {
+	if err := l.CheckTargets(j); err != nil {
 		return nil, err
 	}
 	j.FollowListed(l)
@@ -117,10 +117,10 @@ func readCell(key string, cell grid.Cell, place words.Message) (value, error) {
 	if cell.Failed {
 		return v, v.errorf("job.formula_error", "%s shows a formula error; fix the formula", v.what)
 	}
-	switch key {
-	case "sheet", "encoding":
+	switch {
+	case key == "sheet", key == "encoding":
 		return v, v.errorf("job.not_in_tab", "a job in a tab works on its own spreadsheet, so it takes no %s; clear the cell", key)
-	case "group_by", "outputs", "where", "files", "hosts", "price", "examples":
+	case slices.Contains(nestedKeys, key):
 		node, err := decode([]byte(cell.Shown))
 		if err != nil {
 			return v, v.errorf("job.bad_yaml", "%s is not valid YAML: %v", v.what, err)

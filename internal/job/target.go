@@ -48,7 +48,7 @@ func (j *Job) placeTargets(jobFile string) {
 		if !j.onCSV() {
 			return
 		}
-		if path, err := filepath.Abs(beside(jobFile, *target)); err == nil {
+		if path, err := filepath.Abs(Beside(jobFile, *target)); err == nil {
 			*target = path
 		}
 	}
@@ -151,18 +151,14 @@ func (j *Job) CheckTargets(others []*Job) error {
 	return nil
 }
 
-// checkListedTargets is [Job.CheckTargets] for the jobs of a rowcall tab, whatever faults they have.
-func (j *Job) checkListedTargets(l Listing) error {
+// CheckTargets is [Job.CheckTargets] against the jobs of a rowcall tab, whatever faults they have.
+func (l Listing) CheckTargets(j *Job) error {
 	if len(j.targets()) == 0 {
 		return nil
 	}
 	var others []*Job
 	for _, listed := range l.Jobs {
-		other := &Job{}
-		for _, v := range listed.Fields.read().entries {
-			_, _ = other.read([]value{v})
-		}
-		others = append(others, other)
+		others = append(others, despiteFaults(listed.Fields.read().entries))
 	}
 	return j.CheckTargets(others)
 }

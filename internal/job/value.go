@@ -144,6 +144,27 @@ func (v value) items(what words.Message) []value {
 	return items
 }
 
+// members returns the items of a list, or a single value as a list of one.
+func (v value) members() []value {
+	if v.node.Kind == yaml.SequenceNode {
+		return v.items(v.what)
+	}
+	return []value{v}
+}
+
+// labels returns the label of each member. It is not nil for an empty list.
+func (v value) labels() ([]string, error) {
+	labels := []string{}
+	for _, item := range v.members() {
+		label, err := item.label()
+		if err != nil {
+			return nil, err
+		}
+		labels = append(labels, label)
+	}
+	return labels, nil
+}
+
 // entries returns the values of a map, named by their keys. The sample shows a good map.
 func (v value) entries(sample words.Message) ([]value, error) {
 	if v.node.Kind != yaml.MappingNode {

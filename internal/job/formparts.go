@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/rowcall/rowcall/internal/names"
 )
 
 // A Form is a job as the editor has it.
@@ -78,9 +76,7 @@ func examplesCell(examples []FormExample, outputs []Output) string {
 
 // examplesNode puts each example's inputs first, and then its outputs in their order.
 func examplesNode(examples []FormExample, outputs []Output) *yaml.Node {
-	place := func(column string) int {
-		return slices.IndexFunc(outputs, func(o Output) bool { return names.Fold(o.Name) == names.Fold(column) })
-	}
+	place := func(column string) int { return outputNamed(outputs, column) }
 	list := &yaml.Node{Kind: yaml.SequenceNode}
 	for _, example := range examples {
 		item := &yaml.Node{Kind: yaml.MappingNode}
@@ -140,7 +136,7 @@ func formExample(item value, outputs []Output) FormExample {
 	example := FormExample{}
 	for _, entry := range entries {
 		var o Output // an input is read as text is
-		if i := slices.IndexFunc(outputs, func(o Output) bool { return names.Fold(o.Name) == names.Fold(entry.name) }); i >= 0 {
+		if i := outputNamed(outputs, entry.name); i >= 0 {
 			o = outputs[i]
 		}
 		if o.Type == Rows {

@@ -1,10 +1,14 @@
 package model
 
 import (
+	"encoding/json"
 	"errors"
+	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
@@ -13,6 +17,8 @@ const (
 	CheckTimeout = 5 * time.Second
 	// maxIdleConns covers every call that a run can have in flight, so that none has to connect again.
 	maxIdleConns = 4096
+	// maxReply is several times the longest answer that is kept.
+	maxReply = 8 << 20
 	// maxQuote is how many characters of a provider's own message a cause repeats.
 	maxQuote = 200
 )
@@ -29,10 +35,30 @@ func PooledClient() *http.Client {
 	}}
 }
 
-// DialFailed reports whether a request failed before it had a connection, and so cannot have been billed.
-func DialFailed(err error) bool {
-	network, _ := errors.AsType[*net.OpError](err)
-	return network != nil && network.Op == "dial"
+// ErrUnsent marks the error of a request that never had a connection, and so cannot have been billed.
+var ErrUnsent = errors.New("the request never got a connection")
+
+// Send makes one request, and reads its reply. It follows no redirect, which would be a second request, and would
+// carry the rows and the key to wherever it points. A reply that breaks off still counts if it is a refusal, or whole JSON.
+func Send(client *http.Client, request *http.Request) (status int, _ http.Header, body []byte, _ error) {
+	var connecting atomic.Bool
+	once := *client
+	once.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	response, err := once.Do(request.WithContext(httptrace.WithClientTrace(request.Context(), &httptrace.ClientTrace{
+		GetConn: func(string) { connecting.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { connecting.Store(false) },
+	})))
+	if err != nil {
+		if network, _ := errors.AsType[*net.OpError](err); connecting.Load() || network != nil && network.Op == "dial" {
+			err = errors.Join(ErrUnsent, err)
+		}
+		return 0, nil, nil, err
+	}
+	defer response.Body.Close()
+	if body, err = io.ReadAll(io.LimitReader(response.Body, maxReply)); err != nil && response.StatusCode/100 == 2 && !json.Valid(body) {
+		return 0, nil, nil, err
+	}
+	return response.StatusCode, response.Header, body, nil
 }
 
 // RetryAfter returns the wait that a reply's header of that name asks for at a time, if it has one.

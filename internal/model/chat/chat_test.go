@@ -181,6 +181,10 @@ func TestEachReplyHasItsClass(t *testing.T) {
 		says   string
 	}{
 		{200, ended(`"stop"`, `{"content":"<think>{x}</think>\n`+"```json\\n{}\\n```"+`"}`), model.Answered, "{}"},
+		{200, ended(`"stop"`, `{"content":[{"type":"thinking","text":"hm"},{"type":"text","text":"{"},{"type":"text","text":"}"}]}`), model.Answered, "{}"},
+		{200, ended(`"stop","error":{"code":0}`, `{"content":"{}"}`), model.Answered, "{}"},
+		{200, ended(`"stop","error":{"code":502}`, `{"content":"{"}`), model.Empty, "empty"},
+		{200, `{"model":1,"usage":{"prompt_tokens":9.0,"completion_tokens":"3"},"choices":[{"finish_reason":"stop","message":{"content":"{}"}}]}`, model.Answered, "{}"},
 		{200, ended(`"length"`, `{"content":"{"}`), model.CutOff, "max_output_tokens, and the server's context"},
 		{200, ended(`"stop"`, `{"content":null,"refusal":"no"}`), model.Declined, "declined"},
 		{200, ended(`"content_filter"`, `{"content":"{}"}`), model.Declined, "filter"},

@@ -6,9 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"net/http"
-	"net/http/httptrace"
 	"net/url"
 	"os"
 	"strings"
@@ -21,11 +19,7 @@ import (
 	"github.com/rowcall/rowcall/internal/words"
 )
 
-const (
-	keyPage = "https://platform.openai.com/api-keys"
-	// maxReply is several times the longest answer that is kept.
-	maxReply = 8 << 20
-)
+const keyPage = "https://platform.openai.com/api-keys"
 
 // Config holds what the environment does not say.
 type Config struct {
@@ -63,8 +57,6 @@ func New(provider string, cfg Config) (_ *Client, err error) {
 		c.http.Transport.(*http.Transport).Proxy = nil
 	}
 	c.http.Transport = cmp.Or(cfg.Transport, c.http.Transport)
-	// A redirect would be a second request, and would carry the rows and the key to wherever it points.
-	c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	return c, nil
 }
 
@@ -86,18 +78,18 @@ func (c *Client) Generate(ctx context.Context, call model.Call) model.Result {
 		return model.Unanswered(model.Failed, "call.unsent", "the call was cancelled before it was sent; run again")
 	}
 	p, newCap := c.prompt(call), c.newCap.Load()
-	r, err := c.exchange(ctx, c.base.JoinPath("chat/completions"), c.encode(call, p, newCap))
+	r, err := c.complete(ctx, call, p, newCap)
 	if err == nil && !newCap && r.wantsNewCap() { // a refusal, and so free
 		c.newCap.Store(true)
-		r, err = c.exchange(ctx, c.base.JoinPath("chat/completions"), c.encode(call, p, true))
+		r, err = c.complete(ctx, call, p, true)
 	}
 	switch {
-	case errors.Is(err, errUnsent):
+	case errors.Is(err, model.ErrUnsent):
 		return model.Unanswered(model.Failed, "call.server_no_connection", "could not connect to the model's server; check that it is running and can be reached, and run again")
 	case errors.Is(err, context.DeadlineExceeded):
 		return model.Unanswered(model.Lost, "call.server_timed_out", "the model did not answer in time; run again")
 	case err != nil:
-		return model.Unanswered(model.Lost, "call.server_reply_lost", "the model's reply never arrived; run again to retry")
+		return replyLost
 	}
 	result := c.classify(r, call.Request.Model)
 	if result.Class.Billed() && !c.openAI && c.wasCut(ctx, r, p, call.Request.Model) {
@@ -112,41 +104,34 @@ func (c *Client) Generate(ctx context.Context, call model.Call) model.Result {
 	return result
 }
 
-var errUnsent = errors.New("the request never got a connection")
-
-// exchange posts a body, or gets the address if that is nil.
-func (c *Client) exchange(ctx context.Context, address *url.URL, b *body) (*reply, error) {
-	var connecting atomic.Bool
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		GetConn: func(string) { connecting.Store(true) },
-		GotConn: func(httptrace.GotConnInfo) { connecting.Store(false) },
-	})
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+func (c *Client) complete(ctx context.Context, call model.Call, p *prompt, newCap bool) (*reply, error) {
+	request, err := p.files.Post(ctx, c.base.JoinPath("chat/completions").String(), c.encode(call, p, newCap))
 	if err != nil {
-		return nil, errUnsent
+		return nil, model.ErrUnsent
 	}
-	if b != nil {
-		request.Method, request.ContentLength, request.GetBody = http.MethodPost, b.length(), b.open
-		request.Body, _ = b.open()
-		request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Content-Type", "application/json")
+	return c.exchange(request)
+}
+
+func (c *Client) get(ctx context.Context, path ...string) (*reply, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.base.JoinPath(path...).String(), nil)
+	if err != nil {
+		return nil, model.ErrUnsent
 	}
+	return c.exchange(request)
+}
+
+func (c *Client) exchange(request *http.Request) (*reply, error) {
 	if c.key != "" && c.hostedAt("azure.com") {
 		request.Header.Set("Api-Key", c.key)
 	} else if c.key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	response, err := c.http.Do(request)
-	if err != nil && (connecting.Load() || model.DialFailed(err)) {
-		return nil, errors.Join(errUnsent, err)
-	} else if err != nil {
+	status, header, data, err := model.Send(c.http, request)
+	if err != nil {
 		return nil, err
 	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxReply))
-	if err != nil && response.StatusCode == http.StatusOK {
-		return nil, err
-	}
-	return readReply(response.StatusCode, response.Header, data, time.Now()), nil
+	return readReply(status, header, data, time.Now()), nil
 }
 
 // Probe asks, for free, whether the server is there and accepts the key, and whether OpenAI has the model.
@@ -154,13 +139,13 @@ func (c *Client) exchange(ctx context.Context, address *url.URL, b *body) (*repl
 func (c *Client) Probe(ctx context.Context, name string) error {
 	ctx, cancel := context.WithTimeout(ctx, model.CheckTimeout)
 	defer cancel()
-	address := c.base.JoinPath("models")
+	path := []string{"models"}
 	if c.openAI {
-		address = address.JoinPath(url.PathEscape(name))
+		path = append(path, url.PathEscape(name))
 	}
-	r, err := c.exchange(ctx, address, nil)
+	r, err := c.get(ctx, path...)
 	switch {
-	case errors.Is(err, errUnsent) && !c.openAI && ctx.Err() == nil:
+	case errors.Is(err, model.ErrUnsent) && !c.openAI && ctx.Err() == nil:
 		return problem.New(problem.Unavailable, "chat.not_running", "could not connect to the server at %s; start it, or correct ROWCALL_MODEL_URL, or check its certificate", c.base.Host)
 	case err != nil:
 	case r.status == http.StatusOK:

@@ -24,7 +24,7 @@ const (
 
 // wasCut reports whether the server seems to have answered only a part of the prompt.
 func (c *Client) wasCut(ctx context.Context, r *reply, p *prompt, name string) bool {
-	counted, size := r.Usage.Prompt, measure(p.texts)
+	counted, size := int(r.Usage.Prompt), measure(p.texts)
 	switch {
 	case counted < leastContext:
 		return false
@@ -33,7 +33,7 @@ func (c *Client) wasCut(ctx context.Context, r *reply, p *prompt, name string) b
 	case r.Fingerprint != "fp_ollama":
 		return counted < size.bytes/usualBytes && counted >= smallContext/2-1 && (isPowerOfTwo(counted) || isPowerOfTwo(counted+1))
 	}
-	mayPass := func(context int) bool { return size.bytes > context || len(p.files) > 0 }
+	mayPass := func(context int) bool { return size.bytes > context || p.files.Any() }
 	if !mayPass(counted) {
 		return false
 	}
@@ -78,7 +78,7 @@ func (c *Client) ollamaContexts(ctx context.Context, name string) (contexts []in
 			Context int    `json:"context_length"`
 		} `json:"models"`
 	}
-	if r, err := c.exchange(ctx, c.base.JoinPath("../api/ps"), nil); err == nil {
+	if r, err := c.get(ctx, "../api/ps"); err == nil {
 		_ = json.Unmarshal(r.data, &loaded)
 	}
 	for _, m := range loaded.Models {

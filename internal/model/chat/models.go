@@ -13,7 +13,7 @@ func (c *Client) Models(ctx context.Context) (names []string) {
 	ctx, cancel := context.WithTimeout(ctx, model.CheckTimeout)
 	defer cancel()
 	var list struct{ Data []struct{ ID string } }
-	if r, err := c.exchange(ctx, c.base.JoinPath("models"), nil); err == nil {
+	if r, err := c.get(ctx, "models"); err == nil {
 		_ = json.Unmarshal(r.data, &list)
 	}
 	for _, listed := range list.Data {

@@ -30,20 +30,36 @@ type completion struct {
 	Error       json.RawMessage `json:"error"`
 	Choices     []struct {
 		Message struct {
-			Content string `json:"content"`
-			Refusal string `json:"refusal"`
+			Content content `json:"content"`
+			Refusal string  `json:"refusal"`
 		} `json:"message"`
 		FinishReason string          `json:"finish_reason"`
 		Error        json.RawMessage `json:"error"`
 	} `json:"choices"`
 	Usage struct {
-		Prompt     int `json:"prompt_tokens"`
-		Completion int `json:"completion_tokens"` // reasoning included
-		Total      int `json:"total_tokens"`
+		Prompt     model.Tokens `json:"prompt_tokens"`
+		Completion model.Tokens `json:"completion_tokens"` // reasoning included
+		Total      model.Tokens `json:"total_tokens"`
 		Details    struct {
-			CacheWrites int `json:"cache_write_tokens"`
+			CacheWrites model.Tokens `json:"cache_write_tokens"`
 		} `json:"prompt_tokens_details"`
 	} `json:"usage"`
+}
+
+// content is a message's text, which some servers send as a list of parts.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var parts []struct{ Type, Text string }
+	if json.Unmarshal(data, (*string)(c)) != nil {
+		_ = json.Unmarshal(data, &parts) // an error here would end the reading of the reply
+	}
+	for _, part := range parts {
+		if part.Type == "text" {
+			*c += content(part.Text)
+		}
+	}
+	return nil
 }
 
 // readReply keeps what it can of a body of any shape.
@@ -58,7 +74,8 @@ func readReply(status int, header http.Header, data []byte, now time.Time) *repl
 	case len(r.Choices) > 0:
 		r.fault = readFault(r.Choices[0].Error)
 	}
-	if status == http.StatusOK && (r.fault != fault{} || len(r.Choices) > 0 && r.Choices[0].FinishReason == "error") {
+	failed := r.fault != fault{} || len(r.Choices) > 0 && r.Choices[0].FinishReason == "error"
+	if status == http.StatusOK && failed && !json.Valid([]byte(r.outcome().Text)) { // a whole answer is kept, whatever comes with it
 		r.status = statusOf(r.fault) // OpenRouter has sent its status before the model fails
 	}
 	return r
@@ -92,14 +109,15 @@ func (c *Client) classify(r *reply, name string) model.Result {
 		result.Class, result.Cause = model.Empty, emptyCause
 	}
 	if result.Class.Billed() {
-		result.ModelVersion, result.InputTokens = r.Model, max(0, usage.Prompt)
-		result.OutputTokens = max(0, usage.Completion, usage.Total-usage.Prompt) // some servers count reasoning only in the total
-		result.CacheWriteTokens = min(max(0, usage.Details.CacheWrites), result.InputTokens)
+		result.ModelVersion, result.InputTokens = r.Model, int(max(0, usage.Prompt))
+		result.OutputTokens = int(max(0, usage.Completion, usage.Total-usage.Prompt)) // some servers count reasoning only in the total
+		result.CacheWriteTokens = min(int(max(0, usage.Details.CacheWrites)), result.InputTokens)
 	}
 	return result
 }
 
 var (
+	replyLost  = model.Unanswered(model.Lost, "call.server_reply_lost", "the model's reply never arrived; run again to retry")
 	emptyCause = words.New("call.server_empty", "the model's answer was empty; run again to retry")
 	filtered   = words.New("call.server_declined", "the model declined to answer, or a filter stopped it; change the row or the prompt")
 )
@@ -107,10 +125,10 @@ var (
 // outcome reads a reply that holds no error.
 func (r *reply) outcome() model.Result {
 	if len(r.Choices) == 0 {
-		return model.Unanswered(model.Lost, "call.server_reply_lost", "the model's reply never arrived; run again to retry")
+		return replyLost
 	}
 	choice := r.Choices[0]
-	switch text := unwrap(choice.Message.Content); {
+	switch text := unwrap(string(choice.Message.Content)); {
 	case choice.Message.Refusal != "", choice.FinishReason == "content_filter":
 		return model.Result{Class: model.Declined, Cause: filtered}
 	case choice.FinishReason == "length":

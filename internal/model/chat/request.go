@@ -1,10 +1,6 @@
 package chat
 
 import (
-	"bytes"
-	"crypto/rand"
-	"encoding/base64"
-	"io"
 	"strings"
 
 	"github.com/rowcall/rowcall/internal/job"
@@ -19,8 +15,7 @@ const smallContext = 4096
 type prompt struct {
 	messages  []message
 	texts     []string // all that is text in them
-	files     [][]byte // in order; token stands for each
-	token     string
+	files     media.Attached
 	spellings spellings
 }
 
@@ -31,7 +26,7 @@ type message struct {
 
 func (c *Client) prompt(call model.Call) *prompt {
 	request := call.Request
-	p := &prompt{token: rand.Text(), spellings: spell(request.Outputs)}
+	p := &prompt{spellings: spell(request.Outputs)}
 	system := request.System
 	if !c.openAI {
 		system += "\n\n" + describe(request.Outputs, p.spellings)
@@ -81,7 +76,7 @@ func (p *prompt) addRow(around []string, cells [][]media.File) {
 				continue
 			}
 			endText()
-			parts, p.files = append(parts, filePart(file, p.token)), append(p.files, file.Data)
+			parts = append(parts, filePart(file, p.files.Mark(file)))
 		}
 	}
 	if parts == nil {
@@ -106,7 +101,7 @@ func filePart(file media.File, data string) object {
 }
 
 // encode sends no sampling field, since reasoning models refuse them.
-func (c *Client) encode(call model.Call, p *prompt, newCap bool) *body {
+func (c *Client) encode(call model.Call, p *prompt, newCap bool) []byte {
 	schema := strict(job.Schema(call.Request.Outputs), p.spellings)
 	fields := object{
 		{"model", call.Request.Model},
@@ -124,29 +119,5 @@ func (c *Client) encode(call model.Call, p *prompt, newCap bool) *body {
 	if c.hostedAt("openrouter.ai") { // or it may choose a route that ignores the schema
 		fields = append(fields, member{"provider", object{{"require_parameters", true}}})
 	}
-	return &body{around: bytes.Split(marshal(fields), []byte(p.token)), files: p.files}
-}
-
-// A body is a request whose files are encoded only as it is sent, so that they are in memory once.
-type body struct {
-	around [][]byte // one more than there are files
-	files  [][]byte
-}
-
-func (b *body) length() (n int64) {
-	for _, text := range b.around {
-		n += int64(len(text))
-	}
-	for _, data := range b.files {
-		n += int64(base64.StdEncoding.EncodedLen(len(data)))
-	}
-	return n
-}
-
-func (b *body) open() (io.ReadCloser, error) {
-	pieces := []io.Reader{bytes.NewReader(b.around[0])}
-	for i, data := range b.files {
-		pieces = append(pieces, media.Encoded(media.File{Data: data}), bytes.NewReader(b.around[i+1]))
-	}
-	return io.NopCloser(io.MultiReader(pieces...)), nil
+	return marshal(fields)
 }

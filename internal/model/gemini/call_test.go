@@ -179,6 +179,54 @@ func TestOddRepliesTakeOneRequest(t *testing.T) {
 	}
 }
 
+const candidates = `"candidates":[{"finishReason":"STOP","content":{"parts":[{"text":"{}"}]}}]`
+
+func TestAnAnswerIsKeptWhateverElseItsReplyHolds(t *testing.T) {
+	t.Parallel()
+	const usage = `"usageMetadata":{"promptTokenCount":7,"candidatesTokenCount":5}`
+	for fields, tokens := range map[string][3]int{
+		`"usageMetadata":{"promptTokenCount":7.0,"candidatesTokenCount":"5","thoughtsTokenCount":1e1}`:              {7, 0, 15},
+		`"usageMetadata":{"promptTokenCount":7,"candidatesTokenCount":5,"thoughtsTokenCount":null}`:                 {7, 0, 5},
+		`"createTime":"","responseId":1,"modelStatus":[],` + usage:                                                  {7, 0, 5},
+		`"modelVersion":3,"promptFeedback":[],` + usage:                                                             {7, 0, 5},
+		`"usageMetadata":{"promptTokenCount":7,"promptTokensDetails":[null,{"modality":"AUDIO","tokenCount":"4"}]}`: {7, 4, 0},
+		// With no tokens, a call is taken to cost all that it reserved.
+		`"usageMetadata":{"promptTokenCount":7,"candidatesTokenCount":"many"}`: {},
+		`"usageMetadata":{"promptTokenCount":7,"thoughtsTokenCount":-90}`:      {},
+		`"usageMetadata":"none"`: {},
+	} {
+		got := clientOf(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			_, _ = io.WriteString(w, `{`+fields+`,`+candidates+`}`)
+		})).Generate(t.Context(), simpleCall())
+		if got.Class != model.Answered || got.Text != "{}" || [3]int{got.InputTokens, got.AudioTokens, got.OutputTokens} != tokens {
+			t.Errorf("%s: got %+v, want the answer and the tokens %v", fields, got, tokens)
+		}
+	}
+}
+
+func TestAReplyThatBreaksOffIsLostOnlyIfItMayHaveHeldMore(t *testing.T) {
+	t.Parallel()
+	for _, tt := range []struct {
+		status int
+		body   string
+		want   model.Class
+	}{
+		{200, `{` + candidates + `}`, model.Answered},
+		{200, `{` + candidates, model.Lost},
+		{429, `{"error":{"co`, model.Throttled},
+	} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Length", "9999")
+			w.WriteHeader(tt.status)
+			_, _ = io.WriteString(w, tt.body)
+		}))
+		if got := newClient(t, Config{APIKey: secret, BaseURL: server.URL}).Generate(t.Context(), simpleCall()); got.Class != tt.want {
+			t.Errorf("%d %s: got %s, want %s", tt.status, tt.body, got.Class, tt.want)
+		}
+		server.Close()
+	}
+}
+
 func TestACallThatNeverLeftIsNotBilled(t *testing.T) {
 	t.Parallel()
 	closed := httptest.NewServer(geminisim.New())

@@ -102,9 +102,7 @@ func New(ctx context.Context, cfg Config) (*Client, error) {
 	}
 	used := sdk.ClientConfig()
 	acct.key = used.APIKey
-	// A redirect would be a second request, and would carry the key to wherever it points.
-	used.HTTPClient.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	used.HTTPClient.Transport = endpointTransport{fileTransport{cmp.Or(used.HTTPClient.Transport, http.DefaultTransport)}}
+	used.HTTPClient.Transport = endpointTransport{cmp.Or(used.HTTPClient.Transport, http.DefaultTransport)}
 
 	if strings.ContainsFunc(acct.key, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, problem.New(problem.Credentials, "gemini.malformed_key",

@@ -20,12 +20,11 @@ import (
 // An attempt is what is known of a call besides its error.
 type attempt struct {
 	account
-	model  string
-	unsent bool // it never got a connection
-	at     time.Time
+	model string
+	at    time.Time
 }
 
-// classifyError reads an error of the SDK. It quotes none but Gemini's own: the rest may hold a request or a reply.
+// classifyError reads the error of a request. It quotes none but Gemini's own: the rest may hold a request or a reply.
 func classifyError(err error, a attempt) model.Result {
 	if refusal, ok := errors.AsType[genai.APIError](err); ok {
 		result := classifyRefusal(refusal, a)
@@ -37,7 +36,7 @@ func classifyError(err error, a attempt) model.Result {
 	case token != nil && token.Response != nil && !token.Temporary():
 		return model.Stop(problem.New(problem.Credentials, "gemini.default_credentials",
 			"Google refused the Application Default Credentials: run `gcloud auth application-default login`"))
-	case token != nil, a.unsent, model.DialFailed(err):
+	case token != nil, errors.Is(err, model.ErrUnsent):
 		return model.Unanswered(model.Failed, "call.no_connection", "could not connect to Gemini; check the network and run again")
 	case strings.HasPrefix(err.Error(), "tModel:"): // the SDK's own check of the name
 		return model.Stop(unknownModel(a))
@@ -130,7 +129,7 @@ func says(e genai.APIError, phrases ...string) bool {
 
 // quote returns Gemini's message as one short line, without the key, which some messages repeat.
 func (a account) quote(e genai.APIError) string {
-	// When the body is not an error of Google's, the SDK gives it whole, with the HTTP status line.
+	// When the body is not an error of Google's, the refusal has it whole, with the HTTP status line.
 	if e.Message == "" || strings.HasPrefix(e.Status, fmt.Sprint(e.Code)) {
 		return fmt.Sprintf("HTTP %d", e.Code)
 	}

@@ -102,7 +102,7 @@ func TestEveryErrorGetsItsClass(t *testing.T) {
 		{name: "server fault", err: refusal(500, "Internal error while thinking."), class: model.Failed},
 		{name: "server deadline", err: refusal(504, ""), class: model.Failed},
 		{name: "request timeout", err: refusal(408, ""), class: model.Failed},
-		{name: "no connection", err: &net.OpError{Op: "dial", Err: errors.New("refused")}, class: model.Failed, cause: "connect"},
+		{name: "no connection", err: model.ErrUnsent, class: model.Failed, cause: "connect"},
 		{name: "token service down", err: &auth.Error{Response: &http.Response{StatusCode: http.StatusServiceUnavailable}}, class: model.Failed},
 
 		{name: "timeout", err: context.DeadlineExceeded, class: model.Lost, cause: "in time"},

@@ -54,7 +54,12 @@ func TestAReplyMeansWhatItWouldThroughTheSDK(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", body, err)
 		}
-		if diff := cmp.Diff(classifyReply(plain), client.Generate(t.Context(), simpleCall())); diff != "" {
+		again, _ := json.Marshal(plain) // as the SDK names and spells each field
+		var want reply
+		if err := json.Unmarshal(again, &want); err != nil {
+			t.Fatalf("%s: %v", again, err)
+		}
+		if diff := cmp.Diff(want.classify(), client.Generate(t.Context(), simpleCall())); diff != "" {
 			t.Fatalf("%s (-SDK +got):\n%s", body, diff)
 		}
 	}
@@ -98,18 +103,26 @@ func randomCall(r *rand.Rand) model.Call {
 	return call
 }
 
-// sendThroughSDK leaves all of a call to the SDK.
+// sendThroughSDK leaves all of a call to the SDK, its files too, and then the count of a PDF.
 func (c *Client) sendThroughSDK(ctx context.Context, call model.Call) error {
-	var held heldFiles
-	header, body := c.request(call, &held)
-	settings := body.GenerationConfig
-	_, err := c.models.GenerateContent(held.in(ctx), call.Request.Model, body.Contents, &genai.GenerateContentConfig{
+	r := c.request(call)
+	for _, files := range call.Files {
+		parts := r.Contents[len(r.Contents)-1].Parts
+		parts[0], parts[1] = genai.NewPartFromBytes(files[0].Data, files[0].MIME), genai.NewPartFromText("\n"+files[1].Text+"\n")
+	}
+	settings := r.GenerationConfig
+	_, err := c.models.GenerateContent(ctx, call.Request.Model, r.Contents, &genai.GenerateContentConfig{
 		MaxOutputTokens: settings.MaxOutputTokens, ResponseMIMEType: settings.ResponseMIMEType, ResponseJsonSchema: settings.ResponseJsonSchema,
-		ThinkingConfig: settings.ThinkingConfig, SystemInstruction: body.SystemInstruction, ServiceTier: body.ServiceTier,
-		HTTPOptions: &genai.HTTPOptions{Headers: header},
+		ThinkingConfig: settings.ThinkingConfig, SystemInstruction: r.SystemInstruction, ServiceTier: r.ServiceTier,
+		HTTPOptions: &genai.HTTPOptions{Headers: r.header},
 	})
+	if err == nil {
+		_, err = c.models.CountTokens(ctx, call.Request.Model, []*genai.Content{genai.NewContentFromBytes(pdf.Data, pdf.MIME, genai.RoleUser)}, nil)
+	}
 	return err
 }
+
+var pdf = media.File{Kind: media.PDF, MIME: "application/pdf", Data: []byte("%PDF-")}
 
 func TestARequestIsWhatTheSDKWouldSend(t *testing.T) {
 	type request struct {
@@ -141,10 +154,11 @@ func TestARequestIsWhatTheSDKWouldSend(t *testing.T) {
 					sent = nil
 					wantErr := client.sendThroughSDK(ctx, call)
 					_, err := client.send(ctx, call)
-					if cancel(); err != nil || wantErr != nil || len(sent) != 2 {
-						t.Fatalf("got %v and %v in %d requests, want one each", wantErr, err, len(sent))
+					client.Count(ctx, call.Request.Route(), pdf)
+					if cancel(); err != nil || wantErr != nil || len(sent) != 4 {
+						t.Fatalf("got %v and %v in %d requests, want two each", wantErr, err, len(sent))
 					}
-					if diff := cmp.Diff(sent[0], sent[1]); diff != "" {
+					if diff := cmp.Diff(sent[:2], sent[2:]); diff != "" {
 						t.Fatalf("(-SDK +got):\n%s", diff)
 					}
 				}

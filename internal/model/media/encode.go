@@ -4,15 +4,11 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/json"
-	"io"
 	"unicode/utf8"
 )
 
-// Encoded reads a file as it stands between the quotes of a JSON string.
-func Encoded(file File) io.Reader { return &encoder{data: file.Data, text: file.Text} }
-
-// EncodedLen returns how many bytes [Encoded] reads.
-func EncodedLen(file File) int {
+// encodedLen returns how many bytes a file's encoder reads.
+func encodedLen(file File) int {
 	return base64.StdEncoding.EncodedLen(len(file.Data)) + len(escaped(file.Text))
 }
 

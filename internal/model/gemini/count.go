@@ -2,11 +2,9 @@ package gemini
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
-	"runtime"
 	"time"
-
-	"google.golang.org/genai"
 
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/model"
@@ -37,13 +35,11 @@ func (c *Client) Count(ctx context.Context, route job.Route, file media.File) mo
 	case file.Kind == media.Image:
 		return counted(imageTokens)
 	}
-	var held heldFiles
-	turn := genai.NewContentFromParts([]*genai.Part{held.part(file)}, genai.RoleUser)
-	reply, err := guarded(func() (*genai.CountTokensResponse, error) {
-		return c.models.CountTokens(held.in(ctx), route.Model, []*genai.Content{turn}, nil)
-	})
-	if err == nil && reply.TotalTokens > 0 {
-		return counted(int(reply.TotalTokens) + int(reply.TotalTokens)/countMargin)
+	var r request
+	r.addTurn([]string{""}, [][]media.File{{file}})
+	tokens, err := c.count(ctx, route.Model, &r)
+	if err == nil && tokens > 0 {
+		return counted(tokens + tokens/countMargin)
 	}
 	uncounted := model.Unanswered(model.Failed, "call.uncounted", "Gemini did not count the tokens of the row's files; run again later, or check the files")
 	if err == nil {
@@ -58,33 +54,11 @@ func (c *Client) Count(ctx context.Context, route job.Route, file media.File) mo
 	return uncounted
 }
 
-// lastTurn returns the prompt, with each cell's files in its place.
-func lastTurn(request job.Request, files [][]media.File, held *heldFiles) *genai.Content {
-	var parts []*genai.Part
-	for i, text := range request.AroundFiles() {
-		if text != "" {
-			parts = append(parts, genai.NewPartFromText(text))
-		}
-		if i < len(files) {
-			for _, file := range files[i] {
-				parts = append(parts, held.part(file))
-			}
-		}
+func (c *Client) count(ctx context.Context, name string, r *request) (int, error) {
+	var reply struct{ TotalTokens model.Tokens }
+	data, err := c.post(ctx, name, countTokens, r)
+	if err == nil {
+		err = json.Unmarshal(data, &reply)
 	}
-	return genai.NewContentFromParts(parts, genai.RoleUser)
-}
-
-// guarded turns the SDK's panic at a reply of the wrong shape into an error,
-// since a crash would lose every other call in flight.
-func guarded[Reply any](request func() (Reply, error)) (reply Reply, err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case *runtime.TypeAssertionError:
-			err = cause
-		default:
-			panic(cause)
-		}
-	}()
-	return request()
+	return int(reply.TotalTokens), err
 }

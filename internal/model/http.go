@@ -30,6 +30,9 @@ func PooledClient() *http.Client {
 		MaxIdleConnsPerHost: maxIdleConns,
 		IdleConnTimeout:     90 * time.Second,
 		TLSHandshakeTimeout: 10 * time.Second,
+		// Over HTTP/1.1 each open call has a connection, and so both buffers. A usual request and its reply fit these.
+		WriteBufferSize: 2 << 10,
+		ReadBufferSize:  1 << 10,
 		// Without pings, a connection that died silently would swallow calls until each timed out.
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 30 * time.Second},
 	}}

@@ -1,8 +1,8 @@
 package preview
 
 import (
+	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"time"
 
@@ -23,23 +23,17 @@ const (
 	tokensAnImage   = 1120
 	tokensAPage     = 560
 	tokensASecond   = 32
-	bytesAPage      = 100_000 // of a PDF that hides its pages in compressed streams
+	bytesAPage      = 100_000 // of a PDF whose pages cannot be counted
 	bytesASecond    = 16_000
 	wavBytesASecond = 88_200
 )
-
-var pdfPage = regexp.MustCompile(`/Type\s*/Page\b`)
 
 func guessFile(file media.File) price.FileTokens {
 	switch file.Kind {
 	case media.Text:
 		return price.FileTokens{All: int(guessTokens(file.Text))}
 	case media.PDF:
-		pages := len(pdfPage.FindAllIndex(file.Data, -1))
-		if pages == 0 {
-			pages = ceilDiv(len(file.Data), bytesAPage)
-		}
-		return price.FileTokens{All: pages * tokensAPage}
+		return price.FileTokens{All: tokensAPage * cmp.Or(media.CountPages(file.Data), ceilDiv(len(file.Data), bytesAPage))}
 	case media.Audio:
 		rate := bytesASecond
 		if file.MIME == "audio/wav" || file.MIME == "audio/aiff" {
@@ -60,10 +54,10 @@ type sampled struct {
 
 // sampleFiles reads the files of a few requests, spread evenly. It fails only on what would stop a run.
 func sampleFiles(ctx context.Context, fetcher media.Fetcher, access media.Access, requests []request) ([]sampled, error) {
-	requests = slices.DeleteFunc(slices.Clone(requests), func(r request) bool { return len(r.cells) == 0 })
 	if fetcher == nil {
 		return nil, nil
 	}
+	requests = slices.DeleteFunc(slices.Clone(requests), func(r request) bool { return len(r.cells) == 0 })
 	ctx, cancel := context.WithTimeout(ctx, sampleTime)
 	defer cancel()
 	var group errgroup.Group

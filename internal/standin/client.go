@@ -1,7 +1,7 @@
 // Package standin holds what the stand-ins for Google's services share: an in-process
 // HTTP client, Google's error envelope and a one-minute quota window.
 //
-// The stand-ins are in the packages sheetsim and geminisim. They start no goroutine and
+// The stand-ins are in the packages below this one. They start no goroutine and
 // take their time from package time, so they run under testing/synctest.
 package standin
 

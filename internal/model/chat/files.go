@@ -1,11 +1,7 @@
 package chat
 
 import (
-	"bytes"
-	"compress/zlib"
 	"context"
-	"io"
-	"regexp"
 	"slices"
 
 	"github.com/rowcall/rowcall/internal/job"
@@ -42,7 +38,7 @@ func (c *Client) Count(_ context.Context, _ job.Route, file media.File) model.Re
 	case file.Kind == media.Image:
 		return model.Unanswered(model.Rejected, "call.server_image_type", "this provider takes images only as PNG, JPEG or WebP; convert the row's image")
 	case file.Kind == media.PDF:
-		if tokens = countPages(file.Data) * (imageTokens + pageTextTokens); tokens == 0 || tokens > largestContext {
+		if tokens = media.CountPages(file.Data) * (imageTokens + pageTextTokens); tokens == 0 || tokens > largestContext {
 			tokens = largestContext
 		}
 	case c.openAI:
@@ -53,27 +49,4 @@ func (c *Client) Count(_ context.Context, _ job.Route, file media.File) model.Re
 		tokens = min(len(file.Data)/bytesAnAudioToken, largestContext)
 	}
 	return model.Result{Class: model.Answered, InputTokens: tokens + partTokens}
-}
-
-var (
-	pdfPage      = regexp.MustCompile(`/Type\s*/Page\b`)
-	objectStream = regexp.MustCompile(`(?s)/ObjStm\b.*?stream\r?\n`)
-)
-
-// countPages returns at least the number of a PDF's pages, or 0 if some may be hidden, as in an encrypted one.
-func countPages(pdf []byte) int {
-	const mostUnpacked = 16 << 20
-	pages, room := len(pdfPage.FindAllIndex(pdf, -1)), int64(mostUnpacked)
-	for _, match := range objectStream.FindAllIndex(pdf, -1) {
-		packed, err := zlib.NewReader(bytes.NewReader(pdf[match[1]:]))
-		if err != nil {
-			return 0
-		}
-		objects, err := io.ReadAll(io.LimitReader(packed, room))
-		if room -= int64(len(objects)); err != nil || room == 0 {
-			return 0
-		}
-		pages += len(pdfPage.FindAllIndex(objects, -1))
-	}
-	return pages
 }

@@ -1,6 +1,9 @@
 package pace
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 const (
 	// period is the longest time over which the service is taken to count.
@@ -58,6 +61,18 @@ func (h *history) total(now time.Time) (cost float64, busy time.Duration) {
 		}
 	}
 	return cost, max(busy, 0)
+}
+
+// fastest returns the highest rate of the calls between any slot and a pause, which counts as part of their time.
+func (h *history) fastest(pausedAt, resumeAt time.Time) (rate float64) {
+	var cost float64
+	for _, s := range slices.Backward(*h) {
+		if !s.start.After(pausedAt) {
+			cost += s.cost
+			rate = max(rate, cost/resumeAt.Sub(s.start).Seconds())
+		}
+	}
+	return rate
 }
 
 // firstExpiry returns how long it is until one of the calls is more than a period old, or zero if there is none.

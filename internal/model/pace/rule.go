@@ -82,6 +82,7 @@ type grant struct {
 
 // A cut is what a lower rate was worked out from. Calls in flight count as taken, so each that is refused corrects it.
 type cut struct {
+	at         time.Time
 	from       float64 // the rate before
 	taken      float64 // cost
 	first      bool    // of its stall
@@ -110,7 +111,7 @@ func (r *rule) hasRoom() bool {
 	if r.depth.bounded() {
 		return r.inFlight < r.depth.calls
 	}
-	return r.inFlight < r.ramp.ceiling()
+	return r.inFlight < r.ramp.ceiling(r.served)
 }
 
 // due returns the earliest time for the next grant.
@@ -280,7 +281,7 @@ func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
 	}
 	r.pause(now.Add(wait))
 
-	r.cut = &cut{from: r.rate, taken: taken, first: backoff == 0, extra: extra, retryAfter: retryAfter}
+	r.cut = &cut{at: now, from: r.rate, taken: taken, first: backoff == 0, extra: extra, retryAfter: retryAfter}
 	r.span, r.calm = min(busy+wait, period), 0
 	r.applyCut()
 }
@@ -288,8 +289,10 @@ func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
 // tooEarly reports whether so few calls have gone through that a refusal says to wait, and nothing about the rate.
 func (r *rule) tooEarly(retryAfter time.Duration) bool {
 	through := r.served + r.inFlight
-	return through == 0 || through < 2*firstCalls && 0 < retryAfter && retryAfter <= briefDelay
+	return through == 0 || through < 2*firstCalls && isBrief(retryAfter)
 }
+
+func isBrief(retryAfter time.Duration) bool { return 0 < retryAfter && retryAfter <= briefDelay }
 
 func (r *rule) applyCut() {
 	c := r.cut
@@ -300,7 +303,13 @@ func (r *rule) applyCut() {
 		if r.bySize && taken < fewCalls*r.typical { // so few calls differ enough in size to touch the limit anyway
 			aim = taken + 1
 		}
-		r.rate = min(c.from, aim/r.span.Seconds())
+		rate := aim / r.span.Seconds()
+		// A limit that is met in the first minute and lifts at once does not count by the minute. It saves up
+		// no room that went unused, so the calls that came slowly say nothing about it.
+		if isBrief(c.retryAfter) && r.resumeAt.Sub(r.born) < period {
+			rate = max(rate, headroom*r.history.fastest(c.at, r.resumeAt))
+		}
+		r.rate = min(c.from, rate)
 	}
 }
 

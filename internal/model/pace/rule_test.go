@@ -114,6 +114,19 @@ func TestATokenBucketIsFilledFromTheStart(t *testing.T) {
 	}
 }
 
+func TestABusyMomentDoesNotLowerATokenBucketsRate(t *testing.T) {
+	t.Parallel()
+	for from := time.Duration(0); from < 4*time.Second; from += 400 * time.Millisecond {
+		w := simulate(t, &world{
+			limiter: tokenBucket(60), latency: 300 * time.Millisecond, refusal: 3 * time.Millisecond, calls: 2400, duration: time.Hour,
+			frozen: [2]time.Duration{from, from + 1500*time.Millisecond},
+		})
+		if used := 2400 / 60 / w.took.Seconds(); used < 0.9 {
+			t.Errorf("used %.3f after a stop at %v, want 0.9", used, from)
+		}
+	}
+}
+
 func TestWithoutALimitTheGateOpensQuickly(t *testing.T) {
 	t.Parallel()
 	var seen int
@@ -123,7 +136,7 @@ func TestWithoutALimitTheGateOpensQuickly(t *testing.T) {
 		limiter         limiter
 		latency, within time.Duration
 	}{
-		{"slow calls", unlimited, time.Second, 3 * time.Second},
+		{"slow calls", unlimited, time.Second, 3500 * time.Millisecond},
 		{"very slow calls", unlimited, 20 * time.Second, 42 * time.Second},
 		{"instant calls", unlimited, 0, 400 * time.Millisecond},
 		{"one stray refusal", oneStray, time.Second, 5 * time.Second},

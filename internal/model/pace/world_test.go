@@ -118,6 +118,8 @@ type world struct {
 	calls    int           // stop after this many succeed, if set
 	duration time.Duration // or after this long
 	seed     uint64
+	// frozen is the time from which, and that until which, the service takes and answers no call.
+	frozen [2]time.Duration
 	// supply says how many calls become ready at each whole second. If nil, there is always one.
 	supply func(second int) int
 
@@ -201,7 +203,7 @@ func (w *world) draw(dice *rand.Rand, gate int) request {
 }
 
 func (w *world) call(turn *Turn, r request) bool {
-	time.Sleep(r.ledger)
+	w.pass(r.ledger)
 	w.mu.Lock()
 	now := time.Since(w.start)
 	ok, retryAfter := w.limiter(now, r.size)
@@ -212,7 +214,7 @@ func (w *world) call(turn *Turn, r request) bool {
 	}
 	w.mu.Unlock()
 	if !ok {
-		time.Sleep(r.refusal)
+		w.pass(r.refusal)
 		if w.byTokens {
 			turn.Throttled(retryAfter, true)
 		} else {
@@ -220,9 +222,17 @@ func (w *world) call(turn *Turn, r request) bool {
 		}
 		return false
 	}
-	time.Sleep(r.latency)
+	w.pass(r.latency)
 	turn.Succeeded()
 	return true
+}
+
+// pass sleeps for so long, and then until the service is at work.
+func (w *world) pass(d time.Duration) {
+	time.Sleep(d)
+	if now := time.Since(w.start); w.frozen[0] < now && now < w.frozen[1] {
+		time.Sleep(w.frozen[1] - now + now/1000) // those that waited keep their order
+	}
 }
 
 // used returns the share of a quota that was used between two times.

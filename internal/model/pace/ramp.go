@@ -23,8 +23,9 @@ const (
 
 // Calls in flight take memory and connections, and are in doubt if the service hangs.
 const (
-	// leastCeiling holds until a call has been answered, and is plenty for quick ones.
-	leastCeiling = 128
+	// leastCeiling is plenty for quick calls. It holds until more have been answered than a small quota
+	// allows: the rest may yet hang, or be refused, if refusals are slow.
+	leastCeiling = 2 * smallQuota
 	// slowStarts is how many calls a second even a busy machine finishes.
 	slowStarts = 200
 )
@@ -81,7 +82,10 @@ func (r *ramp) gap(now time.Time, calls int) time.Duration {
 
 // ceiling returns how many calls may be in flight: enough for the highest rate of starts. On a busy machine calls
 // take longer the more of them there are, so time taken under load earns only a rate that such a machine keeps up with.
-func (r *ramp) ceiling() int {
+func (r *ramp) ceiling(answers int) int {
+	if answers < smallQuota {
+		return leastCeiling
+	}
 	return max(leastCeiling, int(1.5*mostStarts*r.unloaded.Seconds()), int(slowStarts*r.recent.Seconds()))
 }
 

@@ -8,12 +8,14 @@ import (
 	"time"
 )
 
-// answerOne makes a call that takes so long.
-func answerOne(t *testing.T, g *Gate, took time.Duration) {
+// answer makes so many calls in turn, each of which takes so long.
+func answer(t *testing.T, g *Gate, calls int, took time.Duration) {
 	t.Helper()
-	turn := take(t, g)
-	time.Sleep(took)
-	turn.Succeeded()
+	for range calls {
+		turn := take(t, g)
+		time.Sleep(took)
+		turn.Succeeded()
+	}
 }
 
 func TestAServiceThatHangsGetsFewCalls(t *testing.T) {
@@ -21,12 +23,13 @@ func TestAServiceThatHangsGetsFewCalls(t *testing.T) {
 	for name, before := range map[string]func(*testing.T, *Gate){
 		"from the start": func(*testing.T, *Gate) {},
 		"after quick answers": func(t *testing.T, g *Gate) {
-			for range 50 {
-				answerOne(t, g, 10*time.Millisecond)
-			}
+			answer(t, g, 100, 10*time.Millisecond)
+		},
+		"after a few slow answers": func(t *testing.T, g *Gate) {
+			answer(t, g, 60, time.Second)
 		},
 		"after a long rest": func(t *testing.T, g *Gate) {
-			answerOne(t, g, time.Second)
+			answer(t, g, smallQuota, time.Second)
 			time.Sleep(time.Hour)
 		},
 	} {
@@ -43,11 +46,11 @@ func TestAServiceThatHangsGetsFewCalls(t *testing.T) {
 	}
 }
 
-func TestOneSlowAnswerLetsAWholeRunStart(t *testing.T) {
+func TestEnoughSlowAnswersLetAWholeRunStart(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		g := New()
-		answerOne(t, g, time.Second)
+		answer(t, g, smallQuota, time.Second)
 		if got := len(takeAll(t, g)); got < 4000 {
 			t.Errorf("%d calls in flight, want 4000", got)
 		}
@@ -58,7 +61,7 @@ func TestCallsThatTurnSlowGetMoreRoom(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		g := New()
-		answerOne(t, g, time.Millisecond)
+		answer(t, g, 1, time.Millisecond)
 		for range firstCalls { // these stay out, so that no later call has the service to itself
 			take(t, g)
 		}
@@ -112,7 +115,7 @@ func TestTheStartOvershootsALimitByLittle(t *testing.T) {
 		{1000, time.Second, refusalTime, 500},
 		{15, time.Second, slow, 70},
 		{60, 5 * time.Second, slow, 80},
-		{60, time.Second, slow, 1200}, // answers that overtake refusals look like room
+		{60, time.Second, slow, 150}, // answers that overtake refusals look like room
 	}
 	for _, tt := range tests {
 		for _, kind := range windows {
@@ -140,9 +143,7 @@ func TestOnlyTheLastMinuteShowsRoom(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		g := New()
-		for range 1000 {
-			answerOne(t, g, 10*time.Second)
-		}
+		answer(t, g, 1000, 10*time.Second)
 		calls := 0
 		for start := time.Now(); time.Since(start) < 500*time.Millisecond; calls++ {
 			take(t, g)

@@ -121,12 +121,12 @@ func (w *runWriter) readItems(ctx context.Context, v *view, output int, tab grid
 	if err := t.Check(v.grid); err != nil {
 		return nil, err
 	}
-	if progress := &w.cache.items; len(progress.unsure) > 0 {
-		if before, unsure := progress.unsure[output]; unsure {
-			now := t.Count()
-			progress.Added, progress.Withdrawn = progress.Added+max(0, now.Added-before.Added), progress.Withdrawn+max(0, now.Withdrawn-before.Withdrawn)
-			delete(progress.unsure, output)
-		}
+	progress := &w.cache.items
+	if before, unsure := progress.unsure[output]; unsure {
+		now := t.Count()
+		progress.Added += max(0, now.Added-before.Added)
+		progress.Withdrawn += max(0, now.Withdrawn-before.Withdrawn)
+		delete(progress.unsure, output)
 	}
 	return t, nil
 }

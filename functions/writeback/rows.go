@@ -17,12 +17,17 @@ func (c *runCache) newPicks(run *ledger.Run) (rows []int) {
 	return rows
 }
 
-// holdBack leaves for the next write the lowest answers, if they would only begin another batch and more are to come.
+// holdBack leaves the answers furthest down the tab for the next write, if they would only begin another batch and more are to come.
 func (c *runCache) holdBack(run *ledger.Run) {
+	for _, answer := range c.unwritten {
+		answer.later = false
+	}
+	if len(c.unwritten) <= ledger.BatchRows || run.PassOver() {
+		return
+	}
 	answers := slices.SortedFunc(maps.Values(c.unwritten), func(a, b *answer) int { return a.row - b.row })
-	whole := len(answers) - len(answers)%ledger.BatchRows
-	for i, answer := range answers {
-		answer.later = whole > 0 && i >= whole && !answer.urgent && !run.PassOver()
+	for _, answer := range answers[len(answers)-len(answers)%ledger.BatchRows:] {
+		answer.later = !answer.urgent
 	}
 }
 
@@ -45,7 +50,7 @@ func (c *runCache) rowsToWrite(run *ledger.Run) (rows []int) {
 	}
 	for _, t := range run.Tickets {
 		if !c.queued[t.Serial] && !run.Pass.Cut && len(rows) < room {
-			waiting := slices.DeleteFunc(slices.Clone(c.rowsFor(run, t.Key, t.Row)), func(row int) bool { return c.view.IsQueued(c.view.grid.Row(row)) })
+			waiting := slices.DeleteFunc(c.rowsFor(run, t.Key, t.Row), func(row int) bool { return c.view.IsQueued(c.view.grid.Row(row)) })
 			rows, c.queued[t.Serial] = append(rows, waiting[:min(len(waiting), room-len(rows))]...), true
 		}
 	}

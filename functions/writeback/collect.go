@@ -17,25 +17,28 @@ const (
 
 // collect retires finished tickets, and has ingest fill their places.
 func (w *runWriter) collect(ctx context.Context, t *turn, now time.Time) error {
-	if w.cache.writes == 0 && len(t.run.Tickets)+len(w.cache.unwritten) == 0 { // the first gap is counted from the first tickets
+	// The first gap is counted from the first tickets, so that a few quick answers share one write.
+	if w.cache.writes == 0 && len(t.run.Tickets)+len(w.cache.unwritten) == 0 {
 		w.cache.wroteAt = time.Now()
 	}
-	reviews, err := w.review(ctx, t.run, now)
+	all := time.Since(w.cache.polledAt) >= w.cache.pollInterval(t.run, now)
+	reviews, err := w.review(ctx, t.run, all)
 	if err != nil {
 		return err
 	}
-	run, hasRoom, err := w.retire(ctx, t.run, reviews, now)
+	run, retired, err := w.retire(ctx, t.run, reviews, now)
 	if err != nil {
 		return err
 	}
-	t.run, t.idle = run, w.session.request != nil && w.failingSince.IsZero() && mayRest(run, reviews, now)
+	// Only this turn's review can let the run rest, since a wake that came before it has been used up.
+	t.run, t.idle = run, all && w.cache.heldUp && w.session.request != nil && w.failingSince.IsZero() && mayRest(run, now)
 	if run.State == ledger.Running && !run.PassOver() {
 		if err := w.markJob(ctx, run); err != nil {
 			return err
 		}
 	}
 	// A deployment's ingest tops up for new picks by itself; a command that joins a run leaves that to its leader.
-	due := hasRoom || time.Since(w.cache.askedAt) > askAgain || w.fn.Lead != nil && len(w.cache.newPicks(run)) > 0
+	due := retired || time.Since(w.cache.askedAt) > askAgain || w.fn.Lead != nil && len(w.cache.newPicks(run)) > 0
 	if run.Pass.Pending() && w.failingSince.IsZero() && due {
 		w.askForTopUp(ctx)
 	}
@@ -62,23 +65,21 @@ func (c *runCache) pollInterval(run *ledger.Run, now time.Time) time.Duration {
 	return max(shortestPause, min(waited/4, longestPoll))
 }
 
-// review looks at the picks' tickets, and at the others if it is time to.
-func (w *runWriter) review(ctx context.Context, run *ledger.Run, now time.Time) ([]ledger.Review, error) {
-	tickets := slices.Clone(run.Tickets)
-	if time.Since(w.cache.polledAt) < w.cache.pollInterval(run, now) {
-		return w.fn.Ledger.Review(ctx, run, slices.DeleteFunc(tickets, func(t ledger.Ticket) bool { return !t.Urgent }))
+// review looks at all of the run's tickets, or only at the picks'.
+func (w *runWriter) review(ctx context.Context, run *ledger.Run, all bool) ([]ledger.Review, error) {
+	if !all {
+		return w.fn.Ledger.Review(ctx, run, slices.DeleteFunc(slices.Clone(run.Tickets), func(t ledger.Ticket) bool { return !t.Urgent }))
 	}
 	w.cache.polledAt = time.Now()
-	reviews, err := w.fn.Ledger.Review(ctx, run, tickets)
+	reviews, err := w.fn.Ledger.Review(ctx, run, run.Tickets)
 	w.cache.heldUp = mostlyWaiting(reviews)
 	return reviews, err
 }
 
 // retire keeps the outcomes of finished tickets, closes those tickets, and fits the window to the pace.
-func (w *runWriter) retire(ctx context.Context, run *ledger.Run, reviews []ledger.Review, now time.Time) (_ *ledger.Run, hasRoom bool, err error) {
+func (w *runWriter) retire(ctx context.Context, run *ledger.Run, reviews []ledger.Review, now time.Time) (_ *ledger.Run, changed bool, err error) {
 	for _, review := range reviews {
 		if review.Phase == ledger.Finished {
-			hasRoom = true
 			delete(w.cache.queued, review.Ticket.Serial)
 			// What a dead command bought is looked up later, as far as this one asks for it.
 			if !run.Pass.Superseded {
@@ -91,11 +92,8 @@ func (w *runWriter) retire(ctx context.Context, run *ledger.Run, reviews []ledge
 			return nil, false, err
 		}
 	}
-	if !hasRoom && run.Outgrown(reviews, now) {
-		hasRoom, w.cache.wroteAt = true, time.Now() // a write of nothing but queued would hold up the next growth
-	}
-	if hasRoom || run.Stalled(reviews, now) {
+	if changed = run.RetireDue(reviews, now); changed {
 		run, err = w.update(ctx, func(run *ledger.Run, now time.Time) { run.Retire(reviews, now) })
 	}
-	return run, hasRoom, err
+	return run, changed, err
 }

@@ -14,6 +14,7 @@ func TestWhichPhaseComesNext(t *testing.T) {
 		now      = time.Now()
 		between  = &ledger.Run{}
 		during   = &ledger.Run{Tickets: []ledger.Ticket{{Serial: 1}}}
+		growing  = &ledger.Run{Tickets: during.Tickets, Window: ledger.Window{Resized: now}}
 		marked   = map[int]bool{1: true}
 		ordinary = map[table.AnswerKey]*answer{{}: {}}
 		urgent   = map[table.AnswerKey]*answer{{}: {urgent: true}}
@@ -26,6 +27,8 @@ func TestWhichPhaseComesNext(t *testing.T) {
 	}{
 		"nothing has come":                 {collectPhase, turn{run: during}, runCache{queued: marked}, turnOver},
 		"a ticket's row is unmarked":       {collectPhase, turn{run: during}, runCache{}, writePhase},
+		"but the window has just grown":    {collectPhase, turn{run: growing}, runCache{}, turnOver},
+		"which holds up no answer":         {collectPhase, turn{run: growing}, runCache{unwritten: ordinary}, writePhase},
 		"answers gather after a write":     {collectPhase, turn{run: during}, runCache{unwritten: ordinary, wroteAt: now}, turnOver},
 		"a pick's answer does not wait":    {collectPhase, turn{run: during}, runCache{unwritten: urgent, wroteAt: now}, writePhase},
 		"nor do a pass's last answers":     {collectPhase, turn{run: between}, runCache{unwritten: ordinary, wroteAt: now}, writePhase},

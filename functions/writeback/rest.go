@@ -10,10 +10,9 @@ import (
 // restAfter is how long someone is likely to be watching a run that has just begun.
 const restAfter = time.Minute
 
-// mayRest reports whether the model's quota sets a run's pace, so that nothing is to be done until process has worked
-// through more of the window. Process says when. It takes the reviews of this turn, since a wake before them has been used up.
-func mayRest(run *ledger.Run, reviews []ledger.Review, now time.Time) bool {
-	return run.State == ledger.Running && !run.Pass.Cut && len(run.Picks) == 0 && now.Sub(run.Started) >= restAfter && mostlyWaiting(reviews)
+// mayRest reports whether a run whose tickets mostly wait can be left until process has worked through more of them, and says so.
+func mayRest(run *ledger.Run, now time.Time) bool {
+	return run.State == ledger.Running && !run.Pass.Cut && len(run.Picks) == 0 && now.Sub(run.Started) >= restAfter
 }
 
 // mostlyWaiting reports whether enough tickets are waiting for process to wake writeback, and more than are being called for.

@@ -38,8 +38,10 @@ func (c *runCache) writeDue(run *ledger.Run, now time.Time) bool {
 	if c.writeTook > slowWrite {
 		return len(c.unwritten) > 0 && (c.progress.Written == 0 || now.Sub(c.wroteAt)+c.writeTook >= sharedGap)
 	}
+	gap := min(longestGap, firstGap*time.Duration(1+c.writes))
 	unmarked := !run.Pass.Cut && slices.ContainsFunc(run.Tickets, func(t ledger.Ticket) bool { return !c.queued[t.Serial] })
-	return (len(c.unwritten) > 0 || unmarked) && now.Sub(c.wroteAt) >= min(longestGap, firstGap*time.Duration(1+c.writes))
+	marksDue := unmarked && now.Sub(run.Window.Resized) >= gap // a write of nothing but queued would hold up the window's next growth
+	return (len(c.unwritten) > 0 || marksDue) && now.Sub(c.wroteAt) >= gap
 }
 
 // write edits the rows of the turn's plan or, during a pass, those whose answers have come or are on their way.
@@ -95,9 +97,7 @@ func (w *runWriter) recordWrite(ctx context.Context, run *ledger.Run, visited []
 	served := c.visitPicks(run, visited)
 	strays, placed := c.dropWritten(run)
 	_, err := w.update(ctx, func(run *ledger.Run, _ time.Time) {
-		if !run.JobWillChange() { // or they were judged by a job that may ask for less
-			run.DropPicks(served)
-		}
+		run.DropPicks(served)
 		run.Pass.NoteStrays(strays, placed)
 		if cause := c.drift.Problem(); cause != nil {
 			run.Halt(cause)

@@ -183,7 +183,7 @@ type ServedPick struct {
 // DropPicks removes and counts served picks, unless a later trigger has asked for them again.
 // A row that needs nothing of this job may need something of the edited one.
 func (r *Run) DropPicks(served map[string]ServedPick) {
-	if r.JobWillChange() {
+	if r.NextSpec != nil {
 		return
 	}
 	for id, done := range served {
@@ -197,6 +197,3 @@ func (r *Run) DropPicks(served map[string]ServedPick) {
 		}
 	}
 }
-
-// JobWillChange reports whether a trigger has brought another version of the job, which the next pass takes up.
-func (r *Run) JobWillChange() bool { return r.NextSpec != nil }

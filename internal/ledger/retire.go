@@ -19,6 +19,11 @@ const (
 	OutagePause     = 10 * time.Minute
 )
 
+// RetireDue reports whether [Run.Retire] has anything to do, and so is worth a transaction.
+func (r *Run) RetireDue(reviews []Review, now time.Time) bool {
+	return slices.ContainsFunc(reviews, func(review Review) bool { return review.Phase == Finished }) || r.outgrown(reviews, now) || r.stalled(reviews, now)
+}
+
 // Retire closes the finished tickets among the reviews, turns their reservations into spend,
 // and fits the window to the pace. A ticket that is no longer open is passed over.
 func (r *Run) Retire(reviews []Review, now time.Time) {
@@ -37,10 +42,10 @@ func (r *Run) Retire(reviews []Review, now time.Time) {
 		}
 		return ok
 	})
-	if ordinary || r.Outgrown(reviews, now) {
+	if ordinary || r.outgrown(reviews, now) {
 		r.Window.resize(reviews, now)
 	}
-	if r.Window.Outages >= outageRows || r.Stalled(reviews, now) {
+	if r.Window.Outages >= outageRows || r.stalled(reviews, now) {
 		r.Halt(keepsFailing(r.Provider).Until(now.Add(OutagePause)))
 	}
 }
@@ -52,8 +57,8 @@ func keepsFailing(provider string) *problem.Problem {
 	return problem.New(problem.Unavailable, "run.server_failing", "the model's server keeps failing or refusing calls; check that it is up, and its limits, then run again")
 }
 
-// Stalled reports whether a pass has gone too long without a result.
-func (r *Run) Stalled(reviews []Review, now time.Time) bool {
+// stalled reports whether a pass has gone too long without a result.
+func (r *Run) stalled(reviews []Review, now time.Time) bool {
 	outage := slices.ContainsFunc(reviews, func(review Review) bool { return review.Outage })
 	calling := slices.ContainsFunc(reviews, func(review Review) bool { return review.Phase == Calling })
 	limit := outageTime

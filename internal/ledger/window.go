@@ -70,8 +70,8 @@ func (w *Window) fitted(reviews []Review, now time.Time) (size, calling int) {
 	return max(firstWindow, w.Size*3/4, min(need, w.Size*windowGrowth, MaxWindow)), calling
 }
 
-// Outgrown reports whether calls are starting so fast that a full window should grow before any has finished.
-func (r *Run) Outgrown(reviews []Review, now time.Time) bool {
+// outgrown reports whether calls are starting so fast that a full window should grow before any has finished.
+func (r *Run) outgrown(reviews []Review, now time.Time) bool {
 	size, _ := r.Window.fitted(reviews, now)
 	return r.Pass.Onward() && len(r.Tickets) >= r.Window.Size && size >= min(2*r.Window.Size, MaxWindow) && size > r.Window.Size
 }

@@ -117,8 +117,12 @@ func (l *Ledger) Run(ctx context.Context, ref Ref) (*Run, time.Time, error) {
 
 // UpdateRun changes a job's run in a transaction, and returns it as changed.
 func (l *Ledger) UpdateRun(ctx context.Context, ref Ref, change func(*Run, time.Time) error) (*Run, error) {
-	run, err := update(ctx, l, Runs, runID(ref), change)
+	id := runID(ref)
+	run, err := update(ctx, l, Runs, id, change)
 	if err == nil {
+		if !run.Active() { // it may never be read again
+			l.cache.drop(id)
+		}
 		err = l.giveLists(ctx, run)
 	}
 	if err != nil {

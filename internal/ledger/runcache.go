@@ -26,6 +26,8 @@ func (c *runCache) keep(id string, data []byte, run *Run) {
 	if run.Active() && !run.lacksList() {
 		c.runs.Store(id, &cachedRun{data: data, run: *run})
 	} else {
-		c.runs.Delete(id)
+		c.drop(id)
 	}
 }
+
+func (c *runCache) drop(id string) { c.runs.Delete(id) }

@@ -23,11 +23,9 @@ func (f *Function) Receive(ctx context.Context, message queue.RowJob) error {
 		f.taken.Add(-weight)
 		return f.Handle(ctx, message)
 	}
-	f.requests.Run(joinFor, func(*queue.HeldRequest) {
+	f.requests.Run(ctx, f.Log, joinFor, func(ctx context.Context, _ *queue.HeldRequest) error {
 		defer f.taken.Add(-weight)
-		if err := f.Handle(ctx, message); err != nil && ctx.Err() == nil {
-			f.Log.ErrorContext(ctx, "message failed", problem.Attr(err))
-		}
+		return f.Handle(ctx, message)
 	})
 	return nil
 }

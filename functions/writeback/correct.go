@@ -3,9 +3,7 @@ package writeback
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"slices"
-	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/job"
@@ -27,16 +25,10 @@ var errOtherSheet = words.New("review.other_sheet", "the job is still running on
 
 // Correct holds a session only to write the corrections that are waiting. If another holds the spreadsheet, it does nothing.
 func (f *Function) Correct(ctx context.Context, spreadsheet string) error {
-	s := &session{fn: f, spreadsheet: spreadsheet, token: rand.Text()}
-	acquired := false
-	err := s.updateRecord(ctx, func(record *ledger.Spreadsheet, now time.Time) error {
-		acquired = record.Acquire(s.token, now)
-		return nil
-	})
-	if err != nil || !acquired {
+	s, err := f.beginSession(ctx, spreadsheet, func(*ledger.Spreadsheet) {})
+	if s == nil {
 		return err
 	}
-	s.book = f.Open(spreadsheet)
 	return s.hold(ctx)
 }
 

@@ -2,6 +2,7 @@ package writeback
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"maps"
 	"slices"
@@ -25,6 +26,27 @@ type session struct {
 	handedOver  bool                  // some run goes on without it
 	book        grid.Book             // nil once it has been left to the next session
 	writers     map[string]*runWriter // by job
+}
+
+// beginSession takes a spreadsheet's lease. If another holds it, there is no session, and ifHeld may leave word for that one.
+func (f *Function) beginSession(ctx context.Context, spreadsheet string, ifHeld func(*ledger.Spreadsheet)) (*session, error) {
+	s := &session{fn: f, spreadsheet: spreadsheet, token: rand.Text(), writers: map[string]*runWriter{}}
+	acquired, predecessor := false, time.Time{}
+	record, err := f.Ledger.UpdateSpreadsheet(ctx, spreadsheet, func(record *ledger.Spreadsheet, now time.Time) error {
+		predecessor = record.Granted
+		if acquired = record.Acquire(s.token, now); !acquired {
+			ifHeld(record)
+		}
+		return nil
+	})
+	if err != nil || !acquired {
+		return nil, err
+	}
+	s.granted, s.ledgerName = record.Granted, record.Ledger
+	if s.book, _ = f.books.take(spreadsheet, predecessor); s.book == nil {
+		s.book = f.Open(spreadsheet)
+	}
+	return s, nil
 }
 
 // hold keeps the spreadsheet's lease, and works until nothing is left to do or its time is up.

@@ -5,13 +5,11 @@ package writeback
 
 import (
 	"context"
-	"crypto/rand"
 	"log/slog"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/ledger"
-	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/queue"
 )
 
@@ -42,31 +40,21 @@ func (f *Function) Handle(ctx context.Context, ref ledger.Ref) error {
 	if run, _, err := f.Ledger.Run(ctx, ref); err != nil || !run.Active() {
 		return err
 	}
-	s := &session{fn: f, spreadsheet: ref.Spreadsheet, token: rand.Text(), writers: map[string]*runWriter{}}
-	acquired, predecessor := false, time.Time{}
-	record, err := f.Ledger.UpdateSpreadsheet(ctx, s.spreadsheet, func(record *ledger.Spreadsheet, now time.Time) error {
-		predecessor = record.Granted
-		if acquired = record.Acquire(s.token, now); !acquired && f.Lead == nil {
+	s, err := f.beginSession(ctx, ref.Spreadsheet, func(record *ledger.Spreadsheet) {
+		if f.Lead == nil {
 			record.Wake(ref.Job)
 		}
-		return nil
 	})
-	if err != nil || !acquired {
+	if s == nil {
 		return err
-	}
-	s.granted, s.ledgerName = record.Granted, record.Ledger
-	if s.book, _ = f.books.take(s.spreadsheet, predecessor); s.book == nil {
-		s.book = f.Open(s.spreadsheet)
 	}
 	s.takeUp(ref.Job)
 	if f.MaxSession == 0 {
 		return s.hold(ctx)
 	}
-	f.requests.Run(f.MaxSession*7/8, func(request *queue.HeldRequest) {
+	f.requests.Run(ctx, f.Log, f.MaxSession*7/8, func(ctx context.Context, request *queue.HeldRequest) error {
 		s.request = request
-		if err := s.hold(ctx); err != nil && ctx.Err() == nil {
-			f.Log.ErrorContext(ctx, "message failed", problem.Attr(err))
-		}
+		return s.hold(ctx)
 	})
 	return nil
 }

@@ -1,7 +1,9 @@
 package queue
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -24,8 +26,9 @@ type HeldRequests struct {
 
 // Run does some work during the open request, and returns at once. If that is older than joinFor,
 // or there is none, it holds its own, and returns when all the work that has joined it is done.
-// A panic waits for that too, and is then the request's: ending the instance would lose every call in flight.
-func (all *HeldRequests) Run(joinFor time.Duration, work func(*HeldRequest)) {
+// An error of the work is logged. A panic waits for the rest too, and is then the request's:
+// ending the instance would lose every call in flight.
+func (all *HeldRequests) Run(ctx context.Context, log *slog.Logger, joinFor time.Duration, work func(context.Context, *HeldRequest) error) {
 	all.mu.Lock()
 	first := all.open == nil || all.open.workers == 0 || time.Since(all.open.Began) > joinFor
 	if first {
@@ -46,7 +49,7 @@ func (all *HeldRequests) Run(joinFor time.Duration, work func(*HeldRequest)) {
 				close(request.done)
 			}
 		}()
-		work(request)
+		deliver(ctx, log, work, request)
 	}()
 	if first {
 		if <-request.done; request.panicked != "" {

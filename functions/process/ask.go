@@ -19,9 +19,8 @@ const TestPrompt = "Give a brief sample answer."
 // A task is the work on one row job.
 type task struct {
 	*Function
-	message     queue.RowJob
-	run         *runState
-	destination model.Destination
+	message queue.RowJob
+	run     *runState
 	rowFiles
 	// rejection waits for its verdict. The request is not sent again meanwhile.
 	rejection *model.Result
@@ -102,7 +101,7 @@ func (t *task) rowsCause(result model.Result) words.Message {
 	if result.Class != model.Failed || result.Status == 0 {
 		return result.Cause
 	}
-	if !job.ServesGemini(t.destination.Provider) {
+	if !job.ServesGemini(t.run.destination.Provider) {
 		return words.New("call.server_keeps_failing", "the model's server keeps failing on this row (HTTP %d); run again later, or check its inputs", result.Status)
 	}
 	return words.New("call.keeps_failing", "Gemini keeps failing on this row (HTTP %d); run again later, or check its inputs", result.Status)

@@ -72,8 +72,6 @@ func (f *Function) Handle(ctx context.Context, message queue.RowJob) error {
 	}
 	valid, cancel := context.WithDeadline(ctx, message.Claim.Ticket.Expires)
 	defer cancel()
-	destination, _ := model.Resolve(message.Request.Route()) // if it cannot be, the call stops the run
-	gate := f.gate(destination, message.Request.Model)
 	want := pace.Request{Run: message.Claim.Run, Urgent: message.Claim.Ticket.Urgent, Size: message.Request.Size()}
 	pause := newPause()
 
@@ -83,7 +81,8 @@ func (f *Function) Handle(ctx context.Context, message queue.RowJob) error {
 			f.wake(ctx, message)
 		}
 	}()
-	t := &task{Function: f, message: message, run: run, destination: destination}
+	t := &task{Function: f, message: message, run: run}
+	gate := f.gate(run.destination, message.Request.Model)
 	if len(message.Request.Places) > 0 {
 		defer t.keep(0)
 		if ready, err := t.readFiles(ctx, valid); !ready {
@@ -158,7 +157,7 @@ func (t *task) try(ctx context.Context, turn *pace.Turn) (class model.Class, aga
 	class, end := t.ask(leased, turn, sent, &before)
 	stop()
 	if end.Result != nil {
-		end.Result.Files, end.Result.Destination = t.digest, t.destination
+		end.Result.Files, end.Result.Destination = t.digest, t.run.destination
 	}
 	if end.Stop != nil {
 		t.run.halt()
@@ -216,7 +215,7 @@ func (t *task) logCall(ctx context.Context, result model.Result) {
 	}
 	attrs := []slog.Attr{
 		slog.String("method", "generateContent"), slog.String("spreadsheet", message.Ref.Spreadsheet), slog.String("run", message.Claim.Run),
-		slog.String("provider", t.destination.Provider), slog.String("model", message.Request.Model), slog.String("outcome", string(result.Class)), slog.Int("status", result.Status),
+		slog.String("provider", t.run.destination.Provider), slog.String("model", message.Request.Model), slog.String("outcome", string(result.Class)), slog.Int("status", result.Status),
 		slog.Int64("latency_ms", result.Latency.Milliseconds()), slog.Int("input_tokens", result.InputTokens), slog.Int("output_tokens", result.OutputTokens),
 	}
 	if result.Status == http.StatusTooManyRequests {

@@ -337,3 +337,16 @@ func TestRowsThatAreOfferedDifferentChoicesShareTheirRunsState(t *testing.T) {
 		}
 	})
 }
+
+func TestAJobThatIsMovedWhileItRunsRecordsEachLocation(t *testing.T) {
+	run(t, "", func(f *fixture) {
+		f.script(answered)
+		for row, location := range []string{"asia-northeast1", "europe-west4"} {
+			message := newMessage(row)
+			message.Request.Provider, message.Request.Location = job.Vertex, location
+			if got := f.handle(message).Result; got == nil || got.Location != location {
+				f.Errorf("got %+v, want an answer from %s", got, location)
+			}
+		}
+	})
+}

@@ -8,7 +8,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/ledger"
+	"github.com/rowcall/rowcall/internal/model"
 	"github.com/rowcall/rowcall/internal/queue"
 	"github.com/rowcall/rowcall/internal/table"
 )
@@ -19,8 +21,9 @@ const shortestWait = time.Second / 2
 // A runState is what an instance remembers of a run. Losing it costs at most a test call.
 type runState struct {
 	evidence
-	halted   atomic.Bool // it has just met a fault of its own, which writeback has yet to see
-	fetching *semaphore.Weighted
+	destination model.Destination
+	halted      atomic.Bool // it has just met a fault of its own, which writeback has yet to see
+	fetching    *semaphore.Weighted
 
 	users int
 	most  int       // users since they were last halved
@@ -31,6 +34,7 @@ type runState struct {
 // A runKey includes the settings, because a job can be edited while it runs.
 type runKey struct {
 	run, settings   string
+	route           job.Route
 	maxOutputTokens int
 	flex            bool
 }
@@ -47,7 +51,7 @@ func (r *runStates) use(message queue.RowJob) (_ *runState, done func() (wake bo
 	settings := message.Request
 	settings.Prompt, settings.Outputs = "", slices.DeleteFunc(slices.Clone(settings.Outputs), settings.IsNarrowed)
 	settings.Places = nil
-	key := runKey{message.Claim.Run, settings.Fingerprint(), message.Claim.MaxOutputTokens, message.Flex}
+	key := runKey{message.Claim.Run, settings.Fingerprint(), settings.Route(), message.Claim.MaxOutputTokens, message.Flex}
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -57,6 +61,7 @@ func (r *runStates) use(message queue.RowJob) (_ *runState, done func() (wake bo
 	state := r.states[key]
 	if state == nil {
 		state = &runState{evidence: evidence{failing: map[table.AnswerKey]*failure{}}, fetching: semaphore.NewWeighted(fetchesAtOnce)}
+		state.destination, _ = model.Resolve(key.route) // if it cannot be, the call stops the run
 		state.idle = time.AfterFunc(ledger.TicketTTL, func() {
 			r.mu.Lock()
 			defer r.mu.Unlock()

@@ -10,8 +10,12 @@ import (
 	"github.com/rowcall/rowcall/internal/standin/sheetsim"
 )
 
-// patience is far longer than any history's work takes, pauses apart.
-const patience = 20 * time.Minute
+const (
+	// patience is far longer than any history's work takes, pauses apart.
+	patience = 20 * time.Minute
+	// maxPauses is far more than a daily budget needs, once trouble has stopped.
+	maxPauses = 40
+)
 
 // finish checks that the runs end by themselves, and that one more of each leaves nothing to do. It waits.
 func (w *world) finish() {
@@ -64,7 +68,7 @@ func (w *world) upToDate(j *simJob) bool {
 
 // awaitRest waits until no run is open and nothing is under way.
 func (w *world) awaitRest() {
-	for deadline := time.Now().Add(patience); w.broken == ""; w.sleep(time.Second) {
+	for deadline, pauses := time.Now().Add(patience), 0; w.broken == ""; w.sleep(time.Second) {
 		var resumes []time.Time
 		active := w.busy > 0
 		for _, run := range w.runs {
@@ -75,12 +79,12 @@ func (w *world) awaitRest() {
 		switch {
 		case !active && len(resumes) == 0, w.stranded():
 			return
-		case time.Now().After(deadline), time.Since(w.began) > 30*24*time.Hour:
-			w.breaks(finishes, "a run is still open")
+		case time.Now().After(deadline), pauses > maxPauses:
+			w.breaks(finishes, "a run is still open, after %d pauses", pauses)
 		case !active:
 			if wait := time.Until(slices.MinFunc(resumes, time.Time.Compare)); wait > 0 {
 				w.sleep(wait)
-				deadline = time.Now().Add(patience)
+				deadline, pauses = time.Now().Add(patience), pauses+1
 			}
 		}
 		w.wiring.tend()

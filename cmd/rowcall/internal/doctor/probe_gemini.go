@@ -35,7 +35,7 @@ var questions = []question{
 	}},
 	{"integer", "the model answers with an integer", []job.Output{{Name: "apples", Type: job.Integer, Required: new(true)}}},
 	{"boolean", "the model answers with true or false", []job.Output{{Name: "red", Type: job.Boolean, Required: new(true)}}},
-	{"choices", "the model answers with one of the choices", []job.Output{{Name: "colour", Type: job.Text, Choices: []string{"red", "green"}}}},
+	{"choices", "the model answers with one of the choices", []job.Output{{Name: "colour", Type: job.Choice, Choices: []string{"red", "green"}}}},
 }
 
 func (q question) request(j *job.Job) job.Request {

@@ -75,11 +75,12 @@ func TestOnlyWhatRowcallCannotCopeWithFailsTheProbe(t *testing.T) {
 		"a short echo": {
 			func(g *google) { g.sheets.EchoEndsAtWrite = true }, true, []string{"false echo", "not so; rowcall reads the rows back", "ok write-rows"},
 		},
-		"null clears":  {func(g *google) { g.sheets.NullClears = true }, false, []string{"FAILED null", "refuses to write", "not tried write-rows", "bug report"}},
-		"view-only":    {func(g *google) { g.sheets.Spreadsheet("secret-id").SetAccess(sheetsim.ViewOnly) }, false, []string{"FAILED probe", "not_shared"}},
-		"no null":      {answering(strings.Replace(rightAnswer, "null", "0", 1)), true, []string{"false number", "writes the number"}},
-		"a wrong type": {answering(strings.Replace(rightAnswer, ": 2", ": 2.5", 1)), false, []string{"FAILED integer", "ok boolean"}},
-		"a wrong key":  {func(g *google) { g.key = "secret-key" }, false, []string{"not tried choices", "FAILED probe", "credentials"}},
+		"null clears":    {func(g *google) { g.sheets.NullClears = true }, false, []string{"FAILED null", "refuses to write", "not tried write-rows", "bug report"}},
+		"view-only":      {func(g *google) { g.sheets.Spreadsheet("secret-id").SetAccess(sheetsim.ViewOnly) }, false, []string{"FAILED probe", "not_shared"}},
+		"no null":        {answering(strings.Replace(rightAnswer, "null", "0", 1)), true, []string{"false number", "writes the number"}},
+		"a wrong type":   {answering(strings.Replace(rightAnswer, ": 2", ": 2.5", 1)), false, []string{"FAILED integer", "ok boolean"}},
+		"no such choice": {answering(strings.Replace(rightAnswer, `: "red"`, `: "blue"`, 1)), false, []string{"FAILED choices", "ok text"}},
+		"a wrong key":    {func(g *google) { g.key = "secret-key" }, false, []string{"not tried choices", "FAILED probe", "credentials"}},
 		"a refused schema": {
 			func(g *google) { g.gemini.Admit = func(geminisim.Call) error { return standin.Invalid("secret") } }, false, []string{"FAILED choices", "HTTP 400"},
 		},

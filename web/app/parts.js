@@ -35,11 +35,6 @@ const busyLine = (words) => element('div', 'busy-line', {role: 'status'}, span('
 /** Fills its parent with a few words. @type {(title: string, ...details: Child[]) => HTMLElement} */
 const emptyState = (title, ...details) => box('empty-state', heading(title, 'big'), ...details);
 
-/** Leaves text that has not changed alone, so that it stays selected. @type {(node: Element, words: string) => void} */
-const setText = (node, words) => {
-  if (node.textContent !== words) node.textContent = words;
-};
-
 /** @type {(time: string) => string} */
 const dateAndTime = (time) => new Date(time).toLocaleString(language, {dateStyle: 'medium', timeStyle: 'short'});
 

@@ -3,10 +3,9 @@
 /**
  * @param {Work} work
  * @param {TableView} table
- * @param {(why: string) => void} waits says what holds a run up, or that nothing does
  * @return {Host}
  */
-function appHost(work, table, waits) {
+function appHost(work, table) {
   /** @type {(method: string, body?: object) => Promise<any>} */
   const ask = (method, body) => api('host/' + method, {work: work.id, ...body});
   /** The job file as the draft found it, by which the server knows of a change made elsewhere. @type {unknown} */
@@ -41,11 +40,7 @@ function appHost(work, table, waits) {
     try: (form) => onceConnected(() => ask('try', {form}), form.fields.provider),
     count: (about) => ask('count', about),
     run: (order) => onceConnected(() => change('run', {order}), provider),
-    async status() {
-      const status = await ask('status');
-      waits(status.waiting ?? '');
-      return status;
-    },
+    status: () => ask('status'),
     cancel: () => change('cancel'),
     async selection() {
       const rows = table.selectedRows();

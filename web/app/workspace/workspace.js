@@ -18,8 +18,7 @@ function workspaceScreen(work) {
     if (running) table.grid.revealAnswers();
     else api('work', {work: work.id}).then(({tabs}) => (work.tabs = tabs, table.listTabs()), () => {}); // a run can add a tab
   });
-  const waiting = element('div', 'note warn', {role: 'status'});
-  const host = appHost(work, table, (why) => setText(waiting, why));
+  const host = appHost(work, table);
   const board = work.kind === 'sample' ? sampleBoard(work, table, () => editing || showRunPanel(false)) : undefined;
   const side = element('aside', 'workspace-side', {ariaLabel: workspaceText.panel});
   const split = box('workspace', box('workspace-main', board?.node, table.node), side);
@@ -81,7 +80,7 @@ function workspaceScreen(work) {
     table.showTab('');
     return showPanel(() => runPanel(host, {
       edit: () => showEditor(true),
-      extra: [waiting, jobSummary(work, host)],
+      extra: [jobSummary(work, host)],
       reported: (run) => state !== (state = run?.state ?? '') && table.refresh(),
     }), focus);
   }

@@ -24,5 +24,10 @@ const heading = (words, className = '') => element('h2', className, {}, words);
 /** Names a control that has no label of its own. @type {<E extends HTMLElement>(label: string, control: E) => E} */
 const named = (label, control) => Object.assign(control, {ariaLabel: label});
 
+/** Leaves text that has not changed alone, so that it stays selected and is not read out again. @type {(node: Element, words: string) => void} */
+const setText = (node, words) => {
+  if (node.textContent !== words) node.textContent = words;
+};
+
 /** @type {(ms: number) => Promise<void>} */
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

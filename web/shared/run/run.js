@@ -15,7 +15,7 @@ function runPanel(host, events) {
   const pace = POLL_MS[host.kind];
   const report = box('stack', box('soft', commonText.loading));
   const state = element('h2', 'big', {tabIndex: -1, ariaLive: 'polite'});
-  const waiting = box('note warn');
+  const waiting = element('div', 'note warn', {role: 'status'});
   const timeLeft = timeLeftMeter();
   /** @type {Run|undefined} */
   let run;
@@ -26,8 +26,7 @@ function runPanel(host, events) {
     const [active, quote] = [isRunActive(run), offers.quote()];
     // A run's own counts are from its last reading of the sheet.
     const counts = active ? undefined : quote?.counts ?? run?.counts;
-    const words = runStateWords(run, counts);
-    if (state.textContent !== words) fill(state, words);
+    setText(state, runStateWords(run, counts));
     fill(report, ...runReport(run, counts, timeLeft(run), offers.grouped()));
     cancel.hidden = run?.state !== 'running' && run?.state !== 'paused';
     nextError.hidden = !host.nextError || !counts?.error;
@@ -35,7 +34,7 @@ function runPanel(host, events) {
   };
   const update = async (/** @type {Status} */ reply, ordered = false) => {
     if (closed) return;
-    fill(waiting, reply.waiting);
+    setText(waiting, reply.waiting ?? '');
     const [before, first] = [run, !known];
     [run, known] = [reply.run ?? undefined, true];
     turn++;

@@ -21,6 +21,14 @@ test('the work outlasts a reload and a change of language, and is listed as rece
   await page.getByText('最近の作業').waitFor({state: 'detached'});
 });
 
+test('what holds a run up is said once', async (t) => {
+  const {page, row} = await launch(t, {command: ['open', 'triage.yaml'], files: {'triage.yaml': jobFor('reviews.csv')}});
+  await row(2).waitFor();
+  await page.route('**/api/host/status', (route) => route.fulfill({json: {waiting: 'Another command is first'}}));
+  await page.getByRole('status').getByText('Another command is first').waitFor();
+  assert.equal(await page.getByText('Another command is first').count(), 1);
+});
+
 test('a job whose file has been renamed is shown where it is', async (t) => {
   const {page, row, button, documents} = await launch(t, {command: ['open', 'triage.yaml'], files: {'triage.yaml': jobFor('reviews.csv')}});
   await row(2).waitFor();

@@ -68,9 +68,12 @@ test('an unshared spreadsheet gets the address to share with', async (t) => {
 });
 
 test('a cancelled run stops, and leaves no row queued', async (t) => {
-  const script = emulation.script({Reviews: reviews(900), rowcall: jobs});
+  const script = emulation.script({Reviews: reviews(40), rowcall: jobs});
+  emulation.holdCalls(t);
   const {page, press} = await sidebarOf(t, script);
-  await press('triage', 'Run all rows 900 rows', 'Cancel the run');
+  await press('triage', 'Run all rows 40 rows');
+  await until(() => column(script, 'triage status').includes('queued'));
+  await press('Cancel the run');
   await page.getByText('Stopped', {exact: true}).waitFor();
   const statuses = column(script, 'triage status');
   assert.ok(!statuses.includes('queued') && statuses.some((status) => status !== 'done'));

@@ -40,29 +40,6 @@ test('a selected row that is in error says why, and one that is stale is offered
   assert.deepEqual([column(script, 'triage status')[1], paid()], ['done', 1]);
 });
 
-test('a cancelled refresh leaves its rows stale, and offers them again', async (t) => {
-  const {script, page, press} = await staleSheet(t, reviews(44));
-  // The run begins only as it is cancelled, or it could end before the click.
-  const {ingest} = script;
-  let held;
-  script.ingest = (request) => {
-    if (request.path === '/run') held = request;
-    if (request.path === '/cancel') {
-      script.ingest = ingest;
-      ingest(held);
-    } else if (held) {
-      return {status: 200, text: JSON.stringify({run: {id: 'held', state: 'running', progress: {total: 44, written: 0}, usage: {calls: 0, usd: 0}}})};
-    }
-    return ingest(request);
-  };
-  await press(/Refresh stale answers 44 rows/);
-  await press('Cancel the run');
-  await page.getByText('The run was cancelled').waitFor();
-  await page.getByRole('button', {name: /Refresh stale answers 44 rows/}).waitFor();
-  assert.deepEqual(await page.locator('.counts .badge').allInnerTexts(), ['Stale 44']);
-  await screenshot(page, 'sidebar-cancelled-refresh');
-});
-
 test('the add-on names the step that a new spreadsheet lacks, and needs no other', async (t) => {
   const script = emulation.script({Reviews: reviews(2), rowcall: jobs}, {shared: false}).install({addOn: true});
   const {id} = script.book;
@@ -82,4 +59,17 @@ test('the add-on names the step that a new spreadsheet lacks, and needs no other
   await press(/Run all rows 2 rows/);
   await page.getByText('Done 2').waitFor();
   assert.deepEqual([column(script, 'triage status'), script.scriptProperties], [['done', 'done'], {}]);
+});
+
+test('a cancelled refresh leaves its rows stale, and offers them again', async (t) => {
+  const {page, press} = await staleSheet(t, reviews(44));
+  const paid = emulation.meter();
+  emulation.holdCalls(t);
+  await press(/Refresh stale answers 44 rows/);
+  await press('Cancel the run');
+  await page.getByText('Stopped', {exact: true}).waitFor();
+  await page.getByRole('button', {name: `Refresh stale answers ${44 - paid()} rows`}).waitFor();
+  assert.equal(await page.locator('.counts .badge.stale').innerText(), `Stale ${44 - paid()}`);
+  await page.getByText('The run was cancelled').waitFor();
+  await screenshot(page, 'sidebar-cancelled-refresh');
 });

@@ -6,8 +6,10 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/console"
+	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/standin/rig"
 	"github.com/rowcall/rowcall/internal/standin/rig/rigtest"
 )
@@ -54,10 +56,18 @@ func TestRemoteRunRefusesWhatADeploymentCannotRun(t *testing.T) {
 }
 
 func TestInterruptCancelsARemoteRun(t *testing.T) {
-	s := newShell(t, 500)
+	s := newShell(t, 3)
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	s.AtCall(1, interrupt)
+	s.AtCall(1, func() { // this clock is real, so the call is held until the cancel is in
+		interrupt()
+		for t.Context().Err() == nil {
+			if run, _, _ := s.Ledger().Run(t.Context(), ledger.Ref{Spreadsheet: rigtest.Spreadsheet, Job: "triage"}); run.State != ledger.Running {
+				return
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+	})
 	var output bytes.Buffer
 	if got := execute(ctx, strings.Fields("run"+s.deploy()+"triage"), &output, &output); got != console.ExitStopped || !strings.Contains(output.String(), "cancelled") {
 		t.Errorf("got the status %d, want 3 for a cancelled run: %s", got, &output)

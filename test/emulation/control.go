@@ -31,6 +31,7 @@ func newControl(sheets *sheetsim.Server, gemini *geminisim.Server, addFile func(
 	mux.Handle("GET /spreadsheets/{id}", replying(c.getSpreadsheet))
 	mux.Handle("PUT /spreadsheets/{id}/cells", replying(c.putCells))
 	mux.Handle("POST /files/{name}", replying(c.postFile))
+	mux.Handle("PUT /limit", replying(c.putLimit))
 	mux.Handle("GET /counts", replying(c.getCounts))
 	return mux
 }
@@ -122,6 +123,15 @@ func (c control) postFile(r *http.Request) (any, error) {
 		return nil, err
 	}
 	return map[string]string{"link": c.addFile(r.PathValue("name"), content)}, nil
+}
+
+func (c control) putLimit(r *http.Request) (any, error) {
+	var calls int
+	if err := decode(r, &calls); err != nil {
+		return nil, err
+	}
+	c.gemini.SetLimits(geminisim.Limits{RequestsPerMinute: calls, Sliding: true})
+	return struct{}{}, nil
 }
 
 func (c control) getCounts(*http.Request) (any, error) {

@@ -40,6 +40,8 @@ func TestControlSetsUpAndShowsTheStandIns(t *testing.T) {
 		{control, "GET /spreadsheets/s", "", 200, `{"tabs":{"B":[]}}`},
 		{sheets, "GET /v4/spreadsheets/s", "", 403, ""},
 		{gemini, "POST /v1beta/models/gemini-3.5-flash-lite:generateContent?key=" + geminisim.Key, `{"contents": [{"role": "user", "parts": [{"text": "Hi"}]}]}`, 200, ""},
+		{control, "PUT /limit", "1", 200, ""},
+		{gemini, "POST /v1beta/models/gemini-3.5-flash-lite:generateContent?key=" + geminisim.Key, `{"contents": [{"role": "user", "parts": [{"text": "Hi"}]}]}`, 429, ""},
 		{control, "POST /files/note.txt", "hello", 200, `{"link":"note.txt with hello"}`},
 		{control, "GET /counts", "", 200, `{"paid":1,"prompts":1,"sheets_reads":2,"sheets_writes":0}`},
 	} {

@@ -91,6 +91,7 @@ func checkLogKeepsSecrets(t *testing.T, log string, rows [][]string) {
 func TestButtonPressedTwiceDuringABackfillIsPaidForOnceAndGoesFirst(t *testing.T) {
 	const rows, key, row = 5000, "R4900", 4900
 	d := deploy(t, emulation.Options{Rows: rows, Deliveries: 1, Latency: time.Second})
+	d.GeminiServer.SetLimits(geminisim.Limits{RequestsPerMinute: 1000}) // so that the backfill cannot reach the row, or end, meanwhile
 	d.post("/run", wholeJob)
 	d.awaitRun("the backfill is under way", func(run *ledger.Report) bool { return run.Progress.Written > 0 || ended(run) })
 

@@ -35,6 +35,11 @@ export async function startEmulation() {
       script.ingest = script.answer = ({path, options: {method, headers, payload}}) => fetchSync(addresses.ingest + path, {method, headers, body: payload});
       return script;
     },
+    /** Has Gemini take one call a minute until the test ends, so that a run lasts until it is cancelled. Process is slow for a while afterwards. */
+    holdCalls(t) {
+      control('PUT', '/limit', 1);
+      t.after(() => control('PUT', '/limit', 0));
+    },
     /** Returns a function that says how many calls have been paid since. */
     meter() {
       const before = control('GET', '/counts').paid;

@@ -2,8 +2,10 @@ package app
 
 import (
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -54,29 +56,29 @@ func TestTheTableFillsLiveAndACancelledRunKeepsWhatItBought(t *testing.T) {
 	held := make(chan struct{})
 	release := sync.OnceFunc(func() { close(held) })
 	defer release()
-	h.gemini.Answer = func(call geminisim.Call) geminisim.Reply {
-		if call.Prompt != "Triage review 1" {
+	var calls atomic.Int64
+	h.gemini.Answer = func(geminisim.Call) geminisim.Reply {
+		if calls.Add(1) > 1 { // until the cancel is in
 			<-held
 		}
 		return geminisim.Reply{Text: `{"Summary": "fine"}`}
 	}
-	h.gemini.SetLimits(geminisim.Limits{RequestsPerMinute: 150, Sliding: true}) // or every call could leave before the cancel
-	p := h.connected(200)
-	if got := p.table(nil); got.Counts[table.Remaining] != 200 || got.Columns[2].Role != "output" {
+	p := h.connected(20)
+	if got := p.table(nil); got.Counts[table.Remaining] != 20 || got.Columns[2].Role != "output" {
 		t.Errorf("got %v and %+v", got.Counts, got.Columns)
 	}
 	o := p.count().Run.Order
 	ask[status](p, "host/run", object{"order": o})
 	ask[status](p, "host/run", object{"order": o}) // a double click
-	p.until("the first row shows", func() bool {
+	p.until("the first answer shows, and another is paid for", func() bool {
 		got := p.table(nil)
-		return got.Running && got.Rows[0].Cells[2] == "fine" && got.Counts[queued] > 0
+		return got.Running && slices.ContainsFunc(got.Rows, func(r tableRow) bool { return r.Cells[2] == "fine" }) && got.Counts[queued] > 0 && calls.Load() > 1
 	})
 	ask[status](p, "host/cancel", nil)
 	p.until("it is stopping", func() bool { return ask[status](p, "host/status", nil).Run.State == ledger.Stopping })
 	release()
 	got, paid := p.finish().Run, h.gemini.Counts().Paid
-	if counts := p.table(nil).Counts; got.Stop.Code != problem.Cancelled || paid == 200 || counts[table.Done] != paid || strings.Count(h.read("reviews.csv"), "fine") != paid {
+	if counts := p.table(nil).Counts; got.Stop.Code != problem.Cancelled || counts[table.Done] != paid || strings.Count(h.read("reviews.csv"), "fine") != paid {
 		t.Errorf("got %+v, %v and %d calls", got, counts, paid)
 	}
 

@@ -70,7 +70,7 @@ func (o *pageOptions) serve(cmd *cobra.Command, env *local.Environment, start *a
 	if err != nil {
 		return problem.New(problem.BadRequest, "open.cannot_listen", "cannot serve the app (%v); give another --port, or none", err)
 	}
-	options := app.Options{Address: listener.Addr().String(), Start: start, Version: release(), Unattended: o.unattended}
+	options := app.Options{Address: listener.Addr().String(), Start: start, Unattended: o.unattended}
 	if strings.TrimSpace(os.Getenv("ROWCALL_LANG")) != "" {
 		options.Language = env.Language
 	}

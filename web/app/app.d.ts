@@ -22,7 +22,7 @@ interface Recent {
 interface FolderEntry {
   name: string;
   path: string;
-  kind: 'folder' | 'csv' | 'workbook' | 'job' | 'json';
+  kind: 'folder' | 'csv' | 'workbook' | 'job';
   modified: string;
 }
 
@@ -90,7 +90,6 @@ interface RowDetails {
   usd?: number;
   input_tokens?: number;
   output_tokens?: number;
-  billed_in_row?: number;
   model_version?: string;
   time?: string;
   asked?: boolean;

@@ -1,9 +1,6 @@
 // Chooses a file from this computer's folders. A browser's own chooser gives no path, and rowcall writes to the file itself.
 
-const ENTRY_ICONS = /** @type {const} */ ({folder: 'folder', csv: 'file', workbook: 'sheet', job: 'job', json: 'file'});
-
-/** @type {(name: string) => string} */
-const searchable = (name) => name.normalize('NFKC').toLowerCase();
+const ENTRY_ICONS = /** @type {const} */ ({folder: 'folder', csv: 'file', workbook: 'sheet', job: 'job'});
 
 /** Adds the way to a file that has moved. @type {(problem: Problem) => Child[]|undefined} */
 const explainMoved = ({message, relocate: job}) => !job ? undefined :
@@ -45,7 +42,7 @@ async function chooseFile({dropped, job} = {}) {
     element('button', className, {type: 'button', onclick: (event) => event.detail < 2 && act(work)}, ...children); // a double click would choose in the next folder too
 
   function showEntries() {
-    const shown = folder.entries.filter(({name, kind}) => !(job && kind === 'job') && searchable(name).includes(searchable(find.value.trim())));
+    const shown = folder.entries.filter(({name, kind}) => !(job && kind === 'job') && loosely(name).includes(loosely(find.value)));
     fill(entries, ...shown.map(({name, path, kind, modified}) => element('li', '', {},
       choice('entry ' + kind, () => kind === 'folder' ? enter(path) : open(path),
         icon(ENTRY_ICONS[kind]), span('entry-name', span('one-line', name)), kind !== 'folder' && span('soft', dateAndTime(modified))))),

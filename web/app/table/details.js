@@ -35,9 +35,9 @@ function rowDetails(which, events) {
 }
 
 /** @type {(row: RowDetails) => string} */
-const rowBill = ({usd, input_tokens: input, output_tokens: output, billed_in_row: payer, model_version: model, time}) => [
-  payer ? say(tableText.shared, {row: String(payer)}) : usd !== undefined && say(tableText.cost, {usd: dollars(usd)}),
-  !payer && input && say(tableText.tokens, {input, output: output ?? 0}),
+const rowBill = ({usd, input_tokens: input, output_tokens: output, model_version: model, time}) => [
+  usd !== undefined && say(tableText.cost, {usd: dollars(usd)}),
+  input && say(tableText.tokens, {input, output: output ?? 0}),
   model,
   time && dateAndTime(time),
 ].filter(Boolean).join(' · ');

@@ -34,7 +34,6 @@ const tableText = wording({
   system: 'System instructions',
   cost: 'Cost {usd}',
   tokens: '{input} tokens in, {output} out',
-  shared: 'Free: the same request as row {row}',
 }, {
   table: '行の一覧',
   filters: 'ステータスで絞り込む',
@@ -69,5 +68,4 @@ const tableText = wording({
   system: 'システム指示',
   cost: '費用 {usd}',
   tokens: '入力 {input}・出力 {output} トークン',
-  shared: '無料（{row} 行目と同じリクエスト）',
 });

@@ -180,22 +180,15 @@ func (s *Server) privacyNotice(c call, w *work) string {
 	return c.reader.Say(notice)
 }
 
-// examine is rowcall doctor, for a work, a target or neither.
-func (s *Server) examine(c call, request struct{ Work, Target string }) (checked, error) {
-	target := request.Target
-	if request.Work != "" {
-		w, err := s.workNamed(request.Work)
-		if err != nil {
-			return checked{}, err
-		}
-		if target = w.target(); w.show != nil { // the stand-ins need nothing
-			return checked{Healthy: true, Checks: []doctor.Check{}}, nil
-		}
+// examine is rowcall doctor.
+func (w *work) examine(c call, _ none) (checked, error) {
+	if w.show != nil { // the stand-ins need nothing
+		return checked{Healthy: true, Checks: []doctor.Check{}}, nil
 	}
-	env, err := s.doctorsEnvironment(c)
+	env, err := w.doctorsEnvironment(c)
 	if err != nil {
 		return checked{}, err
 	}
-	defer s.machine.keys.hold()()
-	return checkedBy(doctor.Examine(c, env, target, "")), nil
+	defer w.machine.keys.hold()()
+	return checkedBy(doctor.Examine(c, env, w.target(), "")), nil
 }

@@ -198,10 +198,10 @@ func TestAServiceAccountsKeyIsKeptLikeAnyOther(t *testing.T) {
 	block := string(pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(private)}))
 	key, _ := json.Marshal(object{"type": "service_account", "client_email": "robot@p.invalid", "private_key": block, "token_uri": h.tokenServer()})
 	p := h.launch()
-	if got := ask[sheetsReply](p, "connect/sheets", object{"json": string(key), "remember": true}); !got.Checked.Healthy || got.Kept != inKeychain {
+	if got := ask[sheetsReply](p, "connect/sheets", object{"json": string(key), "remember": true}); !got.Checked.Healthy {
 		t.Errorf("got %+v", got.Checked)
 	}
-	if got := ask[connections](h.launch(), "connection", nil).Sheets; got.Account != "robot@p.invalid" {
+	if got := ask[connections](h.launch(), "connection", nil).Sheets; got.Account != "robot@p.invalid" || got.Kept != inKeychain {
 		t.Errorf("after a new launch, got %+v", got)
 	}
 	h.wantNowhere(strings.Split(block, "\n")[2])

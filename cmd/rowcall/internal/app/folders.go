@@ -33,7 +33,6 @@ type entry struct {
 	Name     string    `json:"name"`
 	Path     string    `json:"path"`
 	Kind     string    `json:"kind,omitempty"`
-	Size     int64     `json:"size"`
 	Modified time.Time `json:"modified,omitzero"`
 }
 
@@ -84,10 +83,10 @@ func entryFor(path string) (entry, bool) {
 	if err != nil {
 		return entry{}, false
 	}
-	e := entry{Name: name, Path: path, Size: info.Size(), Modified: info.ModTime()}
+	e := entry{Name: name, Path: path, Modified: info.ModTime()}
 	switch source, _ := job.ParseSource(path); {
 	case info.IsDir():
-		e.Kind, e.Size = "folder", 0
+		e.Kind = "folder"
 	case !info.Mode().IsRegular():
 	case local.IsJobFile(name):
 		e.Kind = "job"

@@ -70,7 +70,7 @@ func TestASheetOpensWithItsJobAndIsRemembered(t *testing.T) {
 		t.Errorf("got %+v", d)
 	}
 	_ = os.Remove(file)
-	if got := ask[session](p, "session", nil).Recent; len(got) != 1 || got[0].Target != saved || !got[0].Missing {
+	if got := ask[recentList](p, "recent", nil).Recent; len(got) != 1 || got[0].Target != saved || !got[0].Missing {
 		t.Errorf("got %+v", got)
 	}
 	if got := ask[recentList](p, "recent/forget", object{"target": saved}).Recent; len(got) > 0 {

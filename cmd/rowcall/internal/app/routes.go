@@ -40,9 +40,9 @@ func (s *Server) routes() {
 	handle(s, "connect/sheets", s.connectSheets)
 	handle(s, "connect/sheets/wait", s.awaitSignIn)
 	handle(s, "disconnect/sheets", s.disconnectSheets)
-	handle(s, "doctor", s.examine)
 
 	handleWork(s, "work", (*work).describe)
+	handleWork(s, "doctor", (*work).examine)
 	handleWork(s, "reveal", (*work).reveal)
 	handleWork(s, "table", (*work).tablePage)
 	handleWork(s, "row", (*work).rowDetails)

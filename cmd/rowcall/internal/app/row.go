@@ -16,7 +16,6 @@ import (
 // rowDetails are what rowcall export says of a row, with its cells and, before it is asked, the prompt that it would get.
 type rowDetails struct {
 	Row     int          `json:"row"`
-	Key     string       `json:"key,omitempty"`
 	State   table.State  `json:"state"`
 	Reason  string       `json:"reason,omitempty"`
 	Error   string       `json:"error,omitempty"`
@@ -29,7 +28,6 @@ type rowDetails struct {
 	Answer       string    `json:"answer,omitempty"`
 	ModelVersion string    `json:"model_version,omitempty"`
 	Time         time.Time `json:"time,omitzero"`
-	LatencyMS    int64     `json:"latency_ms,omitempty"`
 	*ledger.Bill
 }
 
@@ -73,7 +71,7 @@ func (d *rowDetails) addRecord(c call, s *preview.Survey, l *ledger.Ledger, row 
 		return err
 	}
 	v := s.Layout.Judge(row, table.Scope{All: true, Reader: c.reader})
-	d.Key, d.Error, d.System, d.Prompt = line.Key, v.Fault(), v.Request.System, v.Request.Prompt
+	d.Error, d.System, d.Prompt = v.Fault(), v.Request.System, v.Request.Prompt
 	if v.State == table.Skipped || v.State == table.Waiting {
 		d.Reason = c.reader.Say(preview.WhySkipped(v.Reason))
 	}
@@ -82,7 +80,7 @@ func (d *rowDetails) addRecord(c call, s *preview.Survey, l *ledger.Ledger, row 
 	}
 	if made := cmp.Or(line.Failure, line.Call); made != nil {
 		d.Asked, d.System, d.Prompt = true, made.System, made.Prompt
-		d.Answer, d.ModelVersion, d.Time, d.LatencyMS, d.Bill = made.Answer, made.ModelVersion, made.Time, made.LatencyMS, made.Bill
+		d.Answer, d.ModelVersion, d.Time, d.Bill = made.Answer, made.ModelVersion, made.Time, made.Bill
 	}
 	return nil
 }

@@ -23,7 +23,6 @@ const unattendedLife = 15 * time.Minute
 type Options struct {
 	Address    string // that the server listens at
 	Start      *Start
-	Version    string
 	Language   words.Language // zero to go by the browser
 	Unattended bool
 }

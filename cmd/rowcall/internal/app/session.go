@@ -13,17 +13,11 @@ import (
 const mostRecent = 20
 
 type session struct {
-	Token    string         `json:"token"`
-	Version  string         `json:"version"`
-	Language words.Language `json:"language"`
-	Start    *Start         `json:"start"`
-	recentList
+	Token string `json:"token"`
+	Start *Start `json:"start"`
 }
 
-func (s *Server) session(c call, _ none) (session, error) {
-	list, err := s.recent(c, none{})
-	return session{s.token, s.options.Version, s.language(), s.options.Start, list}, err
-}
+func (s *Server) session(call, none) (session, error) { return session{s.token, s.options.Start}, nil }
 
 // language is the one that the person has chosen, if any.
 func (s *Server) language() words.Language {

@@ -25,7 +25,6 @@ type sheetsRequest struct {
 type sheetsReply struct {
 	URL     string   `json:"url,omitempty"` // at which to consent
 	Checked *checked `json:"checked,omitempty"`
-	Kept    string   `json:"kept,omitempty"`
 }
 
 func (s *Server) connectSheets(c call, request sheetsRequest) (sheetsReply, error) {
@@ -39,11 +38,11 @@ func (s *Server) connectSheets(c call, request sheetsRequest) (sheetsReply, erro
 	}
 	defer s.machine.changeAccount()
 	var result checked
-	kept, err := s.machine.keys.connect(connection{name: sheetsConnection}, secret{Key: request.JSON}, request.Remember, func() bool {
+	_, err = s.machine.keys.connect(connection{name: sheetsConnection}, secret{Key: request.JSON}, request.Remember, func() bool {
 		result = checkedBy(doctor.ExamineSheets(c, env))
 		return result.Healthy
 	})
-	return sheetsReply{Checked: &result, Kept: kept}, err
+	return sheetsReply{Checked: &result}, err
 }
 
 func (s *Server) beginSignIn(request sheetsRequest) (page string, _ error) {

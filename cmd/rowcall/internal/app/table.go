@@ -31,8 +31,7 @@ type tablePage struct {
 }
 
 type tableRow struct {
-	Row   int         `json:"row"`   // from 1
-	Index int         `json:"index"` // among all the table's rows
+	Row   int         `json:"row"` // from 1
 	State table.State `json:"state"`
 	Cells []string    `json:"cells"`
 	Error string      `json:"error,omitempty"`
@@ -72,7 +71,7 @@ func (s *snapshot) counts() map[table.State]int {
 
 func (s *snapshot) tableRow(at int, reader words.Reader) tableRow {
 	row := s.rows[at]
-	shown := tableRow{Row: row.Index + 1, Index: at, State: s.states[at], Cells: make([]string, len(s.columns))}
+	shown := tableRow{Row: row.Index + 1, State: s.states[at], Cells: make([]string, len(s.columns))}
 	for i, c := range s.columns {
 		shown.Cells[i] = cut(row.At(c.index).Shown)
 	}
@@ -98,7 +97,6 @@ func cut(text string) string {
 
 type errorPlace struct {
 	Row    int    `json:"row"`
-	Index  int    `json:"index"`
 	Status string `json:"status"`
 	Number int    `json:"number"` // among the rows in error, from 1
 	Count  int    `json:"count"`
@@ -113,7 +111,7 @@ func (w *work) nextError(c call, request struct{ After int }) (next *errorPlace,
 				continue
 			}
 			if count++; next == nil || next.Row <= request.After && s.rows[at].Index >= request.After {
-				next = &errorPlace{Row: s.rows[at].Index + 1, Index: at, Status: s.faultOf(s.rows[at], c.reader), Number: count}
+				next = &errorPlace{Row: s.rows[at].Index + 1, Status: s.faultOf(s.rows[at], c.reader), Number: count}
 			}
 		}
 		if next != nil {

@@ -24,14 +24,11 @@ const (
 	sheetsLatency  = 80 * time.Millisecond
 )
 
-// An Order is how the sheet is sorted.
-type Order struct {
-	Column     int  `json:"column"`
-	Descending bool `json:"descending"`
-}
-
 // orders are what the sort button goes through.
-var orders = []Order{{reviews.ColumnID, false}, {reviews.ColumnReview, false}, {reviews.ColumnID, true}, {reviews.ColumnProduct, true}}
+var orders = []struct {
+	column     int
+	descending bool
+}{{reviews.ColumnID, false}, {reviews.ColumnReview, false}, {reviews.ColumnID, true}, {reviews.ColumnProduct, true}}
 
 // A Show is the example, slowed for someone who watches and meddles.
 type Show struct {
@@ -48,12 +45,11 @@ type Show struct {
 
 // A Tally is the stand-ins' own count.
 type Tally struct {
-	Order    Order `json:"order"`
-	Sorts    int   `json:"sorts"`
-	Paid     int   `json:"paid"`
-	Repeated int   `json:"repeated"` // calls for a request that had been paid for
-	Right    int   `json:"right"`
-	Wrong    int   `json:"wrong"` // the most that the sheet has held after any write
+	Sorts    int `json:"sorts"`
+	Paid     int `json:"paid"`
+	Repeated int `json:"repeated"` // calls for a request that had been paid for
+	Right    int `json:"right"`
+	Wrong    int `json:"wrong"` // the most that the sheet has held after any write
 }
 
 // NewShow returns a fresh sheet of reviews, with nothing answered.
@@ -94,10 +90,9 @@ func (s *Show) Sort() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.sorts++
-	s.tab.Sort(1, s.order().Column, s.order().Descending)
+	order := orders[s.sorts%len(orders)]
+	s.tab.Sort(1, order.column, order.descending)
 }
-
-func (s *Show) order() Order { return orders[s.sorts%len(orders)] }
 
 // notePaid tells requests apart by more than their prompts, since the job can be edited.
 func (s *Show) notePaid(call geminisim.Call) {
@@ -126,5 +121,5 @@ func (s *Show) Tally() Tally {
 		}
 	}
 	s.mostWrong = max(s.mostWrong, wrong)
-	return Tally{Order: s.order(), Sorts: s.sorts, Paid: s.Gemini.Counts().Paid, Repeated: s.repeated, Right: right, Wrong: s.mostWrong}
+	return Tally{Sorts: s.sorts, Paid: s.Gemini.Counts().Paid, Repeated: s.repeated, Right: right, Wrong: s.mostWrong}
 }

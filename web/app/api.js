@@ -8,9 +8,6 @@ let apiToken = '';
 /** Says `answering`, `silent` or `refused` after each call, and `connection` when what is connected changes. */
 const appEvents = new EventTarget();
 
-/** Each makes a control for the bar above the table. @type {((space: Workspace) => Node)[]} */
-const toolbarTools = [];
-
 /**
  * Rejects with a Problem.
  * @param {string} name

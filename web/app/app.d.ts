@@ -126,7 +126,7 @@ interface ChosenModel {
   model: string;
 }
 
-/** What a tool above the table can reach. */
+/** What the review can reach of the workspace. */
 interface Workspace {
   work: Work;
   /** The state of the rows that the table shows, or '' for all. */

@@ -6,6 +6,3 @@ const offerWords = ({rows, usd}, grouped = false) =>
 
 /** A label with a price below it. @type {(label: string, price: string) => HTMLElement} */
 const priced = (label, price) => element('span', 'priced', {}, element('span', '', {}, label), ' ', element('small', '', {}, price));
-
-/** @type {(className: string, label: string, offer: Offer, work: () => unknown) => HTMLButtonElement} */
-const spendButton = (className, label, offer, work) => button(className, priced(label, offerWords(offer)), work);

@@ -23,12 +23,11 @@ function reviewCard(card, total, changed, picturesOf) {
       span('soft', say(reviewText.position, {n: card.number, total}))),
     box('stack review-notes', card.error && box('note bad', card.error), note && box('note warn', note)),
     box('stack wide',
-      ...inputs.map(({column, value}) => box('stack', element('h3', 'caption', {}, column), box('verbatim review-input', value || span('soft', tableText.empty)))),
+      ...inputs.map(({column, value}) => captioned(column, box('verbatim review-input', value || span('soft', tableText.empty)))),
       pictures,
-      others.length > 0 && box('stack', element('h3', 'caption', {}, reviewText.otherCells),
-        element('dl', 'pairs', {}, ...others.flatMap(({column, value}) => [element('dt', '', {}, column), element('dd', '', {}, value)]))),
-      card.prompt && element('details', '', {}, element('summary', 'soft', {}, tableText.prompt), box('verbatim', card.prompt))),
-    box('stack', element('h3', 'caption', {}, tableText.answer), ...fields.map((field) => field.node)));
+      others.length > 0 && captioned(reviewText.otherCells, cellList(others)),
+      foldedText(tableText.prompt, card.prompt)),
+    captioned(tableText.answer, ...fields.map((field) => field.node)));
 
   const focused = () => fields.findIndex((field) => field.node.contains(document.activeElement));
   return {

@@ -21,7 +21,7 @@ function reviewCorrections(work, taught) {
       problem && box('note warn', bold(say(reviewText.waiting, {n: unsent})), ...connect ? explain({...problem, connect}) : [box('', problem.message)], box('soft', reviewText.kept)),
       ...refused.map(({id, row, conflict, values}) => box('note bad',
         box('line', bold(say(reviewText.refused, {row: String(row)})), iconButton('×', commonText.dismiss, () => ask([id]))), box('', reviewText.conflicts[conflict]),
-        element('dl', 'pairs', {}, ...values.flatMap(({column, value}) => [element('dt', '', {}, column), element('dd', '', {}, value)])))));
+        cellList(values))));
   }
   /** @type {(seen?: string[]) => Promise<void>} */
   const ask = async (seen) => show(await api('review/delivery', {work: work.id, seen}));

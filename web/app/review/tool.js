@@ -1,6 +1,7 @@
 // The button above the table that opens the review, and that says if any corrections are not in the table.
 
-toolbarTools.push((space) => {
+/** @param {Workspace} space */
+function reviewTool(space) {
   const badge = element('span', 'badge stale', {hidden: true});
   const node = button('review-tool', reviewText.title, () => space.cover(reviewScreen(space, watch)));
   node.append(badge);
@@ -17,4 +18,4 @@ toolbarTools.push((space) => {
   }
   watch();
   return node;
-});
+}

@@ -44,21 +44,24 @@ const rowBill = ({usd, input_tokens: input, output_tokens: output, model_version
 
 /** @type {(row: RowDetails) => Child[]} */
 const rowSections = ({state, reason, error, cells, system, prompt, answer, outputs = [], asked}) => {
-  /** @type {(caption: string, ...children: Child[]) => HTMLElement} */
-  const section = (caption, ...children) => element('section', 'stack', {}, element('h3', 'caption', {}, caption), ...children);
-  /** @type {(values: {column: string, value: string, was?: string}[]) => HTMLElement} */
-  const pairs = (values) => element('dl', 'pairs', {}, ...values.flatMap(({column, value, was}) => [
-    element('dt', '', {}, column),
-    element('dd', '', {}, value || span('soft', tableText.empty), was !== undefined && box('soft', say(tableText.was, {was: was || tableText.empty}))),
-  ]));
-  /** @type {(summary: string, words?: string) => Child} */
-  const folded = (summary, words) => words && element('details', '', {}, element('summary', 'soft', {}, summary), box('verbatim', words));
   const answered = Boolean(answer) || outputs.some(({value}) => value);
   return [
     error && box('note bad', error),
     reason && box('note', reason),
-    section(tableText.cells, pairs(cells.filter(({role, value}) => role === 'status' ? value && value !== state && !error : role !== 'output'))),
-    prompt && section(asked ? tableText.prompt : tableText.unsent, box('verbatim', prompt), folded(tableText.system, system)),
-    state && !(error && !answered) && section(tableText.answer, answered ? pairs(outputs) : box('soft', tableText.noAnswer), folded(tableText.raw, answer)),
+    captioned(tableText.cells, cellList(cells.filter(({role, value}) => role === 'status' ? value && value !== state && !error : role !== 'output'))),
+    prompt && captioned(asked ? tableText.prompt : tableText.unsent, box('verbatim', prompt), foldedText(tableText.system, system)),
+    state && !(error && !answered) && captioned(tableText.answer, answered ? cellList(outputs) : box('soft', tableText.noAnswer), foldedText(tableText.raw, answer)),
   ];
 };
+
+/** @type {(caption: string, ...children: Child[]) => HTMLElement} */
+const captioned = (caption, ...children) => element('section', 'stack', {}, element('h3', 'caption', {}, caption), ...children);
+
+/** @type {(cells: {column: string, value: string, was?: string}[]) => HTMLElement} */
+const cellList = (cells) => element('dl', 'pairs', {}, ...cells.flatMap(({column, value, was}) => [
+  element('dt', '', {}, column),
+  element('dd', '', {}, value || span('soft', tableText.empty), was !== undefined && box('soft', say(tableText.was, {was: was || tableText.empty}))),
+]));
+
+/** @type {(summary: string, words?: string) => Child} */
+const foldedText = (summary, words) => words && element('details', '', {}, element('summary', 'soft', {}, summary), box('verbatim', words));

@@ -57,7 +57,7 @@ function workspaceScreen(work) {
     await panel?.close();
     panel = make();
     fill(side, panel.node, notice);
-    fill(tools, ...work.job.saved ? toolbarTools.map((tool) => tool(space)) : []);
+    fill(tools, work.job.saved && reviewTool(space));
     showWorkTitle(work, reload);
     if (focus) panel.node.querySelector('h1')?.focus();
   };

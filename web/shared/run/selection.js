@@ -14,7 +14,7 @@ function selectionPart(host, start) {
     /** @type {(kind: 'run'|'refresh', className: string, label: string) => Child} */
     const offerButton = (kind, className, label) => {
       const said = quote[kind];
-      return said && spendButton(className, label, said, async () => {
+      return said && button(className, priced(label, offerWords(said)), async () => {
         const now = Date.now() - shownAt < COUNT_HOLDS_MS[host.kind] ? quote : await patiently(() => host.count({rows}));
         const offer = now[kind];
         if (offer && !offerGrew(offer, said)) return start(offer.order);

@@ -6,7 +6,6 @@ import (
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/console"
 	"github.com/rowcall/rowcall/internal/api"
 	"github.com/rowcall/rowcall/internal/local"
-	"github.com/rowcall/rowcall/internal/words"
 )
 
 func newAcceptCommand(env *local.Environment) *cobra.Command {
@@ -21,7 +20,7 @@ Gemini key. rowcall export still says what produced each answer.`),
 		Example: `  rowcall accept triage.yaml
   rowcall accept triage.yaml --key R-17
   rowcall accept --remote https://INGEST.run.app 'URL' triage`,
-		Args:              wants(words.New("cli.job_files", "one or more job files"), cobra.MinimumNArgs(1)),
+		Args:              wants(jobFiles, cobra.MinimumNArgs(1)),
 		ValidArgsFunction: completeJobs,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if end := exitFor(c.run(cmd, args)); end.cause != nil || end.status != console.ExitErrors {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rowcall/rowcall/cmd/rowcall/internal/audit"
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/label"
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/job"
@@ -130,7 +131,7 @@ func whyFixed(s *preview.Survey, row grid.Row, output int) string {
 
 // editsOf checks what a person typed, and leaves out whatever would change nothing.
 func editsOf(s *preview.Survey, row grid.Row, typed map[string]string, reader words.Reader) (edits []table.Edit, _ error) {
-	receipt := receiptIn(s, row)
+	receipt := audit.ReceiptOf(s, row)
 	for i, o := range s.Job.Outputs {
 		text, given := typed[o.Name]
 		if !given {

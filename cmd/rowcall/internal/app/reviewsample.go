@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/rowcall/rowcall/cmd/rowcall/internal/audit"
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/names"
@@ -64,17 +65,12 @@ func drawSample(s *preview.Survey) (sample []draw) {
 	return sample
 }
 
-func receiptIn(s *preview.Survey, row grid.Row) table.Receipt {
-	receipt, _ := table.ParseReceipt(row.At(s.Layout.Receipt))
-	return receipt
-}
-
 // standingOf goes by the receipt, which stays whatever people do to a row's outputs and its status.
 func standingOf(s *preview.Survey, row grid.Row) (request job.Request, _ standing) {
 	if row.At(s.Layout.Receipt).Empty() {
 		return request, ""
 	}
-	receipt := receiptIn(s, row)
+	receipt := audit.ReceiptOf(s, row)
 	calls := receipt.Calls()
 	current := len(calls) > 0
 	for _, key := range calls {
@@ -102,7 +98,7 @@ func standingOf(s *preview.Survey, row grid.Row) (request job.Request, _ standin
 
 // judgedOutputs names the outputs of a row that the figure covers: those that the model filled or failed at, but for items.
 func judgedOutputs(s *preview.Survey, row grid.Row, as standing) (outputs []string) {
-	receipt := receiptIn(s, row)
+	receipt := audit.ReceiptOf(s, row)
 	for _, o := range s.Job.Outputs {
 		if wrote, _ := receipt.Wrote(o.Name, grid.Cell{}); o.Type != job.Rows && (wrote || as == failed) {
 			outputs = append(outputs, o.Name)
@@ -113,7 +109,7 @@ func judgedOutputs(s *preview.Survey, row grid.Row, as standing) (outputs []stri
 
 // changedOutputs names the outputs whose answers a person has replaced or cleared.
 func changedOutputs(s *preview.Survey, row grid.Row) (outputs []string) {
-	receipt := receiptIn(s, row)
+	receipt := audit.ReceiptOf(s, row)
 	for i, o := range s.Job.Outputs {
 		if wrote, same := receipt.Wrote(o.Name, row.At(s.Layout.Outputs[i])); wrote && !same {
 			outputs = append(outputs, o.Name)
@@ -131,7 +127,7 @@ type mark struct {
 
 // answerIn changes when rowcall writes another answer in a row, and not when a person does.
 func answerIn(s *preview.Survey, row grid.Row) string {
-	receipt := receiptIn(s, row)
+	receipt := audit.ReceiptOf(s, row)
 	return digest(table.Receipt{Answered: receipt.Answered, Written: receipt.Written}.String())
 }
 

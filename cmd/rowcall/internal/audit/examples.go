@@ -67,7 +67,7 @@ func FindCorrections(s *preview.Survey) (*Corrections, error) {
 }
 
 func corrected(s *preview.Survey, row grid.Row) bool {
-	receipt := receiptOf(s, row)
+	receipt := ReceiptOf(s, row)
 	for i, o := range s.Job.Outputs {
 		if edited(receipt, o, row.At(s.Layout.Outputs[i])) {
 			return true

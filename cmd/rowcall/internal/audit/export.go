@@ -134,7 +134,7 @@ type exporter struct {
 func (e *exporter) lookUp(ctx context.Context, l *ledger.Ledger, rows []grid.Row) (map[table.AnswerKey]*ledger.Result, error) {
 	var keys []table.AnswerKey
 	for _, row := range rows {
-		receipt := receiptOf(e.Survey, row)
+		receipt := ReceiptOf(e.Survey, row)
 		keys = append(append(keys, receipt.Calls()...), receipt.Failed)
 	}
 	keys = slices.DeleteFunc(keys, func(key table.AnswerKey) bool { return key == table.AnswerKey{} })
@@ -142,8 +142,8 @@ func (e *exporter) lookUp(ctx context.Context, l *ledger.Ledger, rows []grid.Row
 	return results, e.LookUp(ctx, l, keys, func(i int, call *ledger.Call) { results[keys[i]] = call.Result })
 }
 
-// receiptOf reads the receipt of any row: a skipped one may have been answered before.
-func receiptOf(s *preview.Survey, row grid.Row) table.Receipt {
+// ReceiptOf reads the receipt of any row: a skipped one may have been answered before.
+func ReceiptOf(s *preview.Survey, row grid.Row) table.Receipt {
 	receipt, _ := table.ParseReceipt(row.At(s.Layout.Receipt)) // one that cannot be read makes the row's state an error
 	return receipt
 }
@@ -155,7 +155,7 @@ func edited(receipt table.Receipt, o job.Output, cell grid.Cell) bool {
 }
 
 func (e *exporter) line(row grid.Row, results map[table.AnswerKey]*ledger.Result) *Line {
-	v, receipt := e.Layout.Judge(row, table.Scope{All: true}), receiptOf(e.Survey, row)
+	v, receipt := e.Layout.Judge(row, table.Scope{All: true}), ReceiptOf(e.Survey, row)
 	if v.State == "" {
 		return nil
 	}

@@ -39,7 +39,7 @@ func checkItems(s *preview.Survey) (checks []ItemCheck) {
 		for _, row := range s.Grid.From(s.Layout.First) {
 			cell := row.At(s.Layout.Outputs[i])
 			standing, _ := t.Of(row)
-			if wrote, _ := receiptOf(s, row).Wrote(o.Name, cell); wrote && !cell.Empty() && cell.Entered != strconv.Itoa(len(standing)) {
+			if wrote, _ := ReceiptOf(s, row).Wrote(o.Name, cell); wrote && !cell.Empty() && cell.Entered != strconv.Itoa(len(standing)) {
 				check.Miscounted = append(check.Miscounted, row.Index+1)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/rowcall/rowcall/internal/grid"
+	"github.com/rowcall/rowcall/internal/job"
 	"github.com/rowcall/rowcall/internal/names"
 	"github.com/rowcall/rowcall/internal/table"
 	"github.com/rowcall/rowcall/internal/words"
@@ -38,13 +39,13 @@ func (h headings) fresh(name string, suffixes ...string) string {
 
 // FreshName returns a name for a job whose status and receipt would take none of the header's columns.
 func FreshName(name string, header grid.Row) string {
-	return headingsOf(header).fresh(name, " status", " receipt")
+	return headingsOf(header).fresh(name, job.StatusSuffix, job.ReceiptSuffix)
 }
 
 // ofAJob reports whether the heading is that of some job's status or receipts.
 func (h headings) ofAJob(heading string) bool {
-	name := strings.TrimSuffix(strings.TrimSuffix(names.Fold(heading), " status"), " receipt")
-	return name != names.Fold(heading) && h.has(name+" status") && h.has(name+" receipt")
+	name := strings.TrimSuffix(strings.TrimSuffix(names.Fold(heading), job.StatusSuffix), job.ReceiptSuffix)
+	return name != names.Fold(heading) && h.has(name+job.StatusSuffix) && h.has(name+job.ReceiptSuffix)
 }
 
 // chooseInputs returns the headings for the prompt, each on one line, and says why any other is left out.

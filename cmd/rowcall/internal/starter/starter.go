@@ -140,7 +140,7 @@ func (d draft) text(name string) string {
 	}
 	b.WriteString(Opening)
 	// A job called "order" must not take over a column headed "Order status".
-	if fresh := d.taken.fresh(name, " status", " receipt"); fresh != name {
+	if fresh := d.taken.fresh(name, job.StatusSuffix, job.ReceiptSuffix); fresh != name {
 		key("name", fresh)
 	}
 	key("sheet", d.sheet)

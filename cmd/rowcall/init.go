@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/rowcall/rowcall/cmd/rowcall/internal/console"
 	"github.com/rowcall/rowcall/cmd/rowcall/internal/starter"
 	"github.com/rowcall/rowcall/internal/grid/csvfile"
 	"github.com/rowcall/rowcall/internal/job"
@@ -84,7 +85,7 @@ func (c *initCommand) writeJob(cmd *cobra.Command, args []string) error {
 	for _, column := range result.LeftOut {
 		out.Linef("init.left_out", "Left out column %s", column)
 	}
-	out.Linef("init.next", "\nNext: edit its prompt and outputs, then: rowcall run %s --limit 5", result.Path)
+	out.Linef("init.next", "\nNext: edit its prompt and outputs, then: rowcall run %s --limit 5", console.ShellWord(result.Path))
 	return nil
 }
 

@@ -27,6 +27,7 @@ func TestInitWritesAJobThatRuns(t *testing.T) {
 	}
 	s.run("run reviews.yaml", console.ExitDone, "done 2")
 	s.run(line, console.ExitRefused, "exists already")
+	s.run(line+" q&a.yaml", console.ExitDone, "rowcall run 'q&a.yaml'")
 	s.run(line+" notes.txt", console.ExitRefused, ".yaml")
 	s.run("init reviews.yaml", console.ExitRefused, "--columns")
 }

@@ -94,6 +94,14 @@ func Dollars(usd float64) string {
 	return english.Sprintf("$%.2f", usd)
 }
 
+// ShellWord quotes an argument, if need be, for a command that a person is told to run.
+func ShellWord(s string) string {
+	if strings.ContainsAny(s, " ?#&*()[]$;'\"") {
+		return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
+	}
+	return s
+}
+
 // Plain keeps text from a cell or a model from steering the terminal.
 func Plain(text string) string {
 	return strings.Map(func(r rune) rune {

@@ -5,7 +5,6 @@ package doctor
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/rivo/uniseg"
 
@@ -104,20 +103,20 @@ func Examine(ctx context.Context, env *local.Environment, target, jobName string
 	e := &exam{env: env, jobName: jobName, Report: Report{reader: env.Reader}}
 	switch {
 	case jobName != "":
-		e.Next = "rowcall run " + shellWord(target) + " " + shellWord(jobName) + " --limit 5"
+		e.Next = "rowcall run " + console.ShellWord(target) + " " + console.ShellWord(jobName) + " --limit 5"
 		for _, folder := range env.AllowedFolders {
-			e.Next += " --allow-folder " + shellWord(folder)
+			e.Next += " --allow-folder " + console.ShellWord(folder)
 		}
 		e.checkSheet(ctx, target)
 	case local.IsJobFile(target):
-		e.Next = "rowcall run " + shellWord(target) + " --limit 5"
+		e.Next = "rowcall run " + console.ShellWord(target) + " --limit 5"
 		e.Next += overrideFlags(env.Overrides)
 		var err error
 		if e.job, err = env.LoadJob(target); e.note(jobCheck, words.Plain(target), err) {
 			e.checkSheet(ctx, e.job.Sheet)
 		}
 	case target != "":
-		e.Next = "rowcall init " + shellWord(target)
+		e.Next = "rowcall init " + console.ShellWord(target)
 		e.checkSheet(ctx, target)
 	default:
 		e.Next = env.Sayf("doctor.next_url", "rowcall doctor URL, with your spreadsheet's URL in quotes")
@@ -140,17 +139,10 @@ func overrideFlags(o job.Overrides) (flags string) {
 		o.Sheet = "-"
 	}
 	if o.Sheet != "" {
-		flags += " --sheet " + shellWord(o.Sheet)
+		flags += " --sheet " + console.ShellWord(o.Sheet)
 	}
 	if o.Model != "" {
-		flags += " --model " + shellWord(o.Model)
+		flags += " --model " + console.ShellWord(o.Model)
 	}
 	return flags
-}
-
-func shellWord(s string) string {
-	if strings.ContainsAny(s, " ?#&*()[]$;'\"") {
-		return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'"
-	}
-	return s
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"encoding/pem"
 	"fmt"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -21,16 +23,16 @@ func runBinary(t *testing.T, rows int) []figure {
 	binary, jobPath := buildBinary(t, folder), filepath.Join(folder, jobName+".yaml")
 	w.check(os.WriteFile(jobPath, jobFile(whole), 0o600))
 	tab := w.addReviews(whole, rows, 0)
-	sheets, gemini := httptest.NewServer(w.Sheets), httptest.NewServer(w.Gemini)
+	sheets := httptest.NewServer(w.Sheets)
 	defer sheets.Close()
-	defer gemini.Close()
+	gemini, certificate := w.serveGemini(folder)
 
 	var output strings.Builder
 	cmd := exec.Command(binary, "run", jobPath)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	cmd.Env = []string{
 		"ROWCALL_STATE=" + folder, "ROWCALL_SHEETS_ENDPOINT=" + sheets.URL,
-		"GEMINI_API_KEY=" + geminisim.Key, "GOOGLE_GEMINI_BASE_URL=" + gemini.URL,
+		"GEMINI_API_KEY=" + geminisim.Key, "GOOGLE_GEMINI_BASE_URL=" + gemini, "SSL_CERT_FILE=" + certificate,
 	}
 	start := time.Now()
 	peak, err := runWatched(cmd)
@@ -47,6 +49,17 @@ func runBinary(t *testing.T, rows int) []figure {
 		{work: work, measure: "peak resident memory", target: "≤ 300 MB", rowcall: fmt.Sprintf("%d MB", peak/1e6), missed: peak > 300e6},
 		{work: work, measure: "time; CPU time; Sheets requests", rowcall: fmt.Sprintf("%s; %s; %d", seconds(took), seconds(cpu), o.sheets.Reads+o.sheets.Writes)},
 	}
+}
+
+// serveGemini serves the stand-in as Google does, over HTTP/2 with 100 calls to a connection. It leaves its certificate in a folder.
+func (w *world) serveGemini(folder string) (url, certificate string) {
+	server := httptest.NewUnstartedServer(w.Gemini)
+	server.EnableHTTP2, server.Config.HTTP2 = true, &http.HTTP2Config{MaxConcurrentStreams: 100}
+	server.StartTLS()
+	w.t.Cleanup(server.Close)
+	certificate = filepath.Join(folder, "gemini.pem")
+	w.check(os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	return server.URL, certificate
 }
 
 // buildBinary builds rowcall in a folder, or skips the test where its memory could not be measured.

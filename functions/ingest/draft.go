@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"context"
+	"errors"
 
 	"github.com/rowcall/rowcall/internal/api"
 	"github.com/rowcall/rowcall/internal/grid"
@@ -22,10 +23,10 @@ type Draft struct {
 }
 
 // savedJobs lists the jobs of the rowcall tab, if there is one.
-func (d Draft) savedJobs(ctx context.Context) (job.Listing, error) {
-	jobs, err := table.ReadJobs(ctx, d.Book, d.Tabs)
-	if problem.Is(err, problem.NotFound) {
-		return job.Listing{}, nil
+func savedJobs(ctx context.Context, book grid.Reader, tabs []grid.Tab) (job.Listing, error) {
+	jobs, err := table.ReadJobs(ctx, book, tabs)
+	if errors.Is(err, table.ErrNoJobsTab) {
+		jobs = &grid.Grid{}
 	} else if err != nil {
 		return job.Listing{}, err
 	}
@@ -49,7 +50,7 @@ func (f *Function) openDraft(ctx context.Context, request api.DraftRequest) (d D
 		if d.Fault != nil || len(d.Job.Targets()) == 0 {
 			return d, nil
 		}
-		saved, err := d.savedJobs(ctx)
+		saved, err := savedJobs(ctx, d.Book, d.Tabs)
 		d.Fault = saved.CheckTargets(d.Job) // published, it would stop the other job too
 		return d, err
 	}

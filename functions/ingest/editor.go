@@ -2,28 +2,17 @@ package ingest
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/rowcall/rowcall/internal/api"
 	"github.com/rowcall/rowcall/internal/grid"
 	"github.com/rowcall/rowcall/internal/job"
-	"github.com/rowcall/rowcall/internal/ledger"
 	"github.com/rowcall/rowcall/internal/model/price"
 	"github.com/rowcall/rowcall/internal/names"
 	"github.com/rowcall/rowcall/internal/preview"
 	"github.com/rowcall/rowcall/internal/problem"
 	"github.com/rowcall/rowcall/internal/table"
 )
-
-// Apps Script waits a minute for a reply.
-const (
-	tryTime    = 35 * time.Second
-	tryGrace   = 10 * time.Second
-	maxTryRows = 100_000 // about what ingest's part of the Sheets quota reads in that time
-)
-
-var errTimeUp = problem.New(problem.Unavailable, "ingest.time_up", "Sheets or the model was too slow for one request; try again, and what has been answered is free")
 
 // A JobsReply lists a spreadsheet's jobs.
 type JobsReply struct {
@@ -64,13 +53,11 @@ func (f *Function) Jobs(ctx context.Context, request api.JobsRequest) (*JobsRepl
 	if err != nil {
 		return nil, err
 	}
-	jobs := &grid.Grid{}
-	if _, err := table.TabNamed(job.Tab, tabs); !problem.Is(err, problem.NotFound) {
-		if jobs, err = table.ReadJobs(ctx, book, tabs); err != nil {
-			return nil, err
-		}
+	saved, err := savedJobs(ctx, book, tabs)
+	if err != nil {
+		return nil, err
 	}
-	reply := &JobsReply{Listing: job.ListJobs(jobs), IDs: []string{}}
+	reply := &JobsReply{Listing: saved, IDs: []string{}}
 	for _, name := range request.Names {
 		reply.IDs = append(reply.IDs, names.Fold(name))
 	}
@@ -100,7 +87,9 @@ func (f *Function) PreviewDraft(ctx context.Context, d Draft) (_ *PreviewReply, 
 		if err != nil {
 			return nil, err
 		}
-		reply.Tab, book = preview.NewOutline(sketch, top), readTop{book, table.Top(sketch), top}
+		reply.Tab = preview.NewOutline(sketch, top)
+		// The checks of a trigger for all rows read no more of the tab than that.
+		book = grid.WithExcerpts(book, map[int64]grid.Excerpt{tab.ID: {Grid: top, Areas: []grid.Area{table.Top(sketch)}}})
 	}
 	if reply.Summaries, err = preview.OutlineSummaries(ctx, book, tabs, sketch); err != nil {
 		return nil, err
@@ -112,91 +101,4 @@ func (f *Function) PreviewDraft(ctx context.Context, d Draft) (_ *PreviewReply, 
 		return nil, err
 	}
 	return reply, nil
-}
-
-// readTop saves reading the top of a tab again, which is all of it that the checks of a trigger for all rows read.
-type readTop struct {
-	grid.Reader
-	area grid.Area
-	top  *grid.Grid
-}
-
-func (r readTop) Read(ctx context.Context, tab int64, areas ...grid.Area) (*grid.Grid, error) {
-	if tab == r.top.ID && slices.Equal(areas, []grid.Area{r.area}) {
-		return r.top, nil
-	}
-	return r.Reader.Read(ctx, tab, areas...)
-}
-
-// Try answers a few rows of a job, under the operator's policy.
-func (f *Function) Try(ctx context.Context, request api.DraftRequest) (*preview.Trial, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, tryTime, errTimeUp)
-	defer cancel()
-	s, err := f.survey(ctx, request)
-	if err != nil && ctx.Err() != nil {
-		err = errTimeUp
-	}
-	if err != nil {
-		return nil, err
-	}
-	asker := f.asker()
-	asker.Reader = request.Reader
-	trial, err := asker.Try(ctx, s, preview.TrySample)
-	if trial != nil {
-		f.Log.InfoContext(ctx, "job tried", "spreadsheet", s.Source, "run", trial.Run.ID, "caller", request.Caller,
-			"calls", trial.Run.Usage.Calls, "usd", trial.Run.Usage.USD)
-	}
-	return trial, err
-}
-
-// Count says, for free, what each of a job's buttons would answer and cost.
-func (f *Function) Count(ctx context.Context, request api.DraftRequest) (*preview.Quote, error) {
-	if len(request.Rows) > ledger.MaxPicks {
-		return nil, api.Request{Spreadsheet: request.Spreadsheet, Job: request.Job, Rows: request.Rows}.Check()
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, tryTime, errTimeUp)
-	defer cancel()
-	s, err := f.survey(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	return preview.MakeQuote(ctx, s, f.Ledger, preview.QuoteOptions{Rows: request.Rows, Reader: request.Reader})
-}
-
-func (f *Function) survey(ctx context.Context, request api.DraftRequest) (*preview.Survey, error) {
-	d, err := f.openDraft(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	if d.Fault != nil {
-		return nil, d.Fault
-	}
-	if request.Fields != nil { // a draft knows nothing of the saved jobs
-		saved, err := d.savedJobs(ctx)
-		if err != nil {
-			return nil, err
-		}
-		d.Job.FollowListed(saved)
-	}
-	j, err := f.Policy.admitJob(d.Spreadsheet, d.Job)
-	if err != nil {
-		return nil, err
-	}
-	if tab, err := table.FindTab(j, d.Tabs); err == nil && tab.Height > maxTryRows {
-		return nil, problem.New(problem.BadSheet, "ingest.tall_for_try", "tab %q has %d rows, and a try here reads at most %d; delete its unused rows, or use rowcall try",
-			tab.Title, tab.Height, maxTryRows)
-	}
-	s, err := preview.ReadAmong(ctx, d.Book, d.Tabs, d.Spreadsheet, j)
-	if err == nil {
-		s.Setting = preview.Setting{Run: api.Request{Spreadsheet: s.Source, Job: j.Name}.Ref(), SheetsReads: f.RunReads}
-	}
-	return s, err
-}
-
-func (f *Function) asker() preview.Asker {
-	a := preview.Asker{Ledger: f.Ledger, Queue: f.Queue, CheckModel: f.CheckModel, Grace: tryGrace}
-	if f.Policy != nil {
-		a.DailyBudget = f.Policy.DailyBudget
-	}
-	return a
 }

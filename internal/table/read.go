@@ -64,11 +64,16 @@ func moving(tab string) error {
 	return problem.New(problem.Unsettled, "table.moving", "the rows of tab %q keep moving while they are read; try again when nobody is sorting or inserting", tab)
 }
 
+// ErrNoJobsTab means that a spreadsheet keeps no jobs.
+var ErrNoJobsTab = problem.New(problem.NotFound, "table.no_jobs_tab", "the spreadsheet has no %q tab; add one, with a row for each job", job.Tab)
+
 // ReadJobs reads the tab in which a spreadsheet keeps its jobs.
 func ReadJobs(ctx context.Context, book grid.Reader, tabs []grid.Tab) (*grid.Grid, error) {
 	tab, err := TabNamed(job.Tab, tabs)
-	if err != nil {
-		return nil, problem.New(problem.NotFound, "table.no_jobs_tab", "the spreadsheet has no %q tab; add one, with a row for each job", job.Tab)
+	if problem.Is(err, problem.NotFound) {
+		return nil, ErrNoJobsTab
+	} else if err != nil {
+		return nil, err
 	}
 	jobs, _, err := grid.Scan(ctx, book, tab)
 	return jobs, err

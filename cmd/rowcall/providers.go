@@ -14,7 +14,7 @@ func paidServices(cmd *cobra.Command, env *local.Environment, source local.Sourc
 			return local.Services{}, err
 		}
 	}
-	services, err := env.Services(cmd.Context(), source)
+	services, err := env.Services(source)
 	for _, j := range jobs {
 		if notice := env.PrivacyNotice(j); err == nil && !notice.IsZero() {
 			stderr(cmd).Linef("provider.privacy", "Privacy: %s.", notice)

@@ -110,7 +110,7 @@ func (e *Environment) SheetsRequests() map[string]int {
 }
 
 // Services returns all that a run needs to work on a source. A job whose provider is not set up is refused when it is run.
-func (e *Environment) Services(_ context.Context, source Source) (Services, error) {
+func (e *Environment) Services(source Source) (Services, error) {
 	services, err := e.FreeServices(source)
 	services.Model, services.Fetcher = &e.models, e.Fetcher()
 	return services, err

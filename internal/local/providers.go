@@ -16,11 +16,6 @@ func (e *Environment) Provider(ctx context.Context, j *job.Job) (router.Provider
 	return e.models.Open(ctx, j.Route())
 }
 
-// Gemini returns the client of a job that names no provider.
-func (e *Environment) Gemini(ctx context.Context) (router.Provider, error) {
-	return e.Provider(ctx, &job.Job{})
-}
-
 // toldFile is in the state folder once its user has been told the terms of the free tier.
 const toldFile = "told-free-tier"
 

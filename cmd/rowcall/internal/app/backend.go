@@ -88,7 +88,7 @@ func (m *machine) services(ctx context.Context, source local.Source, j *job.Job)
 	if _, err := env.Provider(ctx, j); err != nil { // it keeps the key that it finds now
 		return local.Services{}, err
 	}
-	services, err := env.Services(ctx, source)
+	services, err := env.Services(source)
 	services.Fetcher = source.Fetcher
 	return services, err
 }

@@ -59,10 +59,14 @@ func (c *runCache) pollInterval(run *ledger.Run, now time.Time) time.Duration {
 	if len(run.Tickets) > 0 {
 		waited = now.Sub(run.Tickets[0].Expires) + ledger.TicketLife(run.Spec.Job)
 	}
-	if len(run.Tickets) <= 8 || run.Pass.Cut || !run.Pass.Pending() && waited < ledger.TicketTTL && !c.heldUp { // the end is near, and someone waits for it
-		return max(shortestPause, min(waited/4, longestPause))
+	longest := longestPoll
+	switch endIsNear := !run.Pass.Pending() && waited < ledger.TicketTTL; { // and someone waits for it
+	case len(run.Tickets) <= 8, run.Pass.Cut, endIsNear && !c.heldUp:
+		longest = longestPause
+	case endIsNear:
+		longest = min(longestPoll, max(longestPause, run.TimeForTickets(now)/4))
 	}
-	return max(shortestPause, min(waited/4, longestPoll))
+	return max(shortestPause, min(waited/4, longest))
 }
 
 // review looks at all of the run's tickets, or only at the picks'.

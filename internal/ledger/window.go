@@ -76,6 +76,11 @@ func (r *Run) outgrown(reviews []Review, now time.Time) bool {
 	return r.Pass.Onward() && len(r.Tickets) >= r.Window.Size && size >= min(2*r.Window.Size, MaxWindow) && size > r.Window.Size
 }
 
+// TimeForTickets returns how long the open tickets will take, at the run's pace so far.
+func (r *Run) TimeForTickets(now time.Time) time.Duration {
+	return now.Sub(r.Started) / time.Duration(max(1, r.Window.Serial-len(r.Tickets))) * time.Duration(len(r.Tickets))
+}
+
 // Room returns how many more tickets fit in the window, and in the budget if none costs less than cheapest.
 // With no ticket open it is at least 1, so that a run that can afford nothing finds out.
 func (r *Run) Room(cheapest float64) int {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -20,19 +21,25 @@ func outrunLoop(t *testing.T, rows int) []figure {
 		})
 		return took
 	}
-	var o outcome
-	took := timed(func(w *world) time.Duration {
-		o = w.runTable(rows, 1, ampleBudget)
-		return o.took
-	})
+	var runs [9]time.Duration // one is so short that the draw of its latencies shows
+	lost := 0
+	for i := range runs {
+		runs[i] = timed(func(w *world) time.Duration {
+			o := w.runTable(rows, 1, ampleBudget)
+			lost += o.lost()
+			return o.took
+		})
+	}
+	slices.Sort(runs[:])
+	took := runs[len(runs)/2]
 	serial := timed(func(w *world) time.Duration { return w.serialLoop(rows, math.MaxInt64) })
 	bare := timed(func(w *world) time.Duration {
 		return w.bareClient(rows, math.MaxInt64, func() geminisim.Limits { return geminisim.Limits{} })
 	})
 	against := func(d time.Duration) string { return fmt.Sprintf("%s; %s×", seconds(d), count(int(serial/d))) }
 	return []figure{{
-		work: count(rows) + " rows, 1 s a call, no limit", measure: "time; against the loop", target: "≥ 600×",
-		rowcall: against(took), serial: seconds(serial), bare: against(bare), missed: serial/took < 600 || o.lost() > 0,
+		work: count(rows) + " rows, 1 s a call, no limit", measure: "median time of 9; against the loop", target: "≥ 600×",
+		rowcall: against(took), serial: seconds(serial), bare: against(bare), missed: serial/took < 600 || lost > 0,
 	}}
 }
 

@@ -6,17 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"reflect"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/rowcall/rowcall/internal/api"
 	"github.com/rowcall/rowcall/internal/grid/sheets"
@@ -51,32 +47,20 @@ type groupWorld struct {
 }
 
 func TestGroupHistories(t *testing.T) {
-	first, count := *firstSeed, *histories
-	if *onlySeed != 0 {
-		first, count = *onlySeed, 1
-	}
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for seed := first; seed < first+uint64(count); seed++ {
-		workers.Go(func() error {
-			t.Run(fmt.Sprint(seed), func(t *testing.T) {
-				var w *groupWorld
-				synctest.Test(t, func(*testing.T) {
-					w = newGroupWorld(seed)
-					w.live()
-				})
-				if w.broken != "" {
-					t.Errorf("seed %d broke %s\n%s", seed, w.broken, strings.Join(w.history, "\n"))
-				}
-			})
-			return nil
+	eachSeed(t, func(t *testing.T, seed uint64) {
+		var w *groupWorld
+		synctest.Test(t, func(*testing.T) {
+			w = newGroupWorld(seed)
+			w.live()
 		})
-	}
-	_ = workers.Wait()
+		if w.broken != "" {
+			t.Errorf("seed %d broke %s\n%s", seed, w.broken, strings.Join(w.history, "\n"))
+		}
+	})
 }
 
 func newGroupWorld(seed uint64) *groupWorld {
-	w := &groupWorld{paid: map[string]int{}, world: &world{Rig: rig.New(), seed: seed, dice: map[string]*rand.Rand{}, began: time.Now(), happened: map[event]bool{}}}
+	w := &groupWorld{paid: map[string]int{}, world: emptyWorld(seed)}
 	r := w.rand("plan")
 	w.allowed = map[event]bool{}
 	for _, e := range []event{killed, stalled, sheetsRefused, sheetsLost, appendLate, sourceEdited, targetEdited} {

@@ -36,38 +36,45 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestHistories(t *testing.T) {
+// eachSeed runs a subtest for each history that the flags ask for, on every core.
+func eachSeed(t *testing.T, history func(t *testing.T, seed uint64)) {
 	first, count := *firstSeed, *histories
 	if *onlySeed != 0 {
 		first, count = *onlySeed, 1
 	}
-	var (
-		mu    sync.Mutex
-		ran   int
-		tally = map[event]int{} // in how many histories each happened
-	)
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for seed := first; seed < first+uint64(count); seed++ {
 		workers.Go(func() error {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
-				happened := live(t, seed)
-				mu.Lock()
-				defer mu.Unlock()
-				ran++
-				for e := range happened {
-					tally[e]++
-				}
+				pprof.SetGoroutineLabels(pprof.WithLabels(t.Context(), pprof.Labels("seed", fmt.Sprint(seed)))) // for a panic to print
+				history(t, seed)
 			})
 			return nil
 		})
 	}
 	_ = workers.Wait()
+}
+
+func TestHistories(t *testing.T) {
+	var (
+		mu    sync.Mutex
+		ran   int
+		tally = map[event]int{} // in how many histories each happened
+	)
+	eachSeed(t, func(t *testing.T, seed uint64) {
+		happened := live(t, seed)
+		mu.Lock()
+		defer mu.Unlock()
+		ran++
+		for e := range happened {
+			tally[e]++
+		}
+	})
 	report(t, ran, tally)
 }
 
 func live(t *testing.T, seed uint64) (happened map[event]bool) {
-	pprof.SetGoroutineLabels(pprof.WithLabels(t.Context(), pprof.Labels("seed", fmt.Sprint(seed)))) // for a panic to print
 	var w *world
 	synctest.Test(t, func(*testing.T) {
 		w = newWorld(seed)

@@ -52,8 +52,12 @@ type world struct {
 	broken   string // the first promise to be broken, and how
 }
 
+func emptyWorld(seed uint64) *world {
+	return &world{Rig: rig.New(), seed: seed, dice: map[string]*rand.Rand{}, began: time.Now(), happened: map[event]bool{}}
+}
+
 func newWorld(seed uint64) *world {
-	w := &world{Rig: rig.New(), seed: seed, dice: map[string]*rand.Rand{}, began: time.Now(), happened: map[event]bool{}}
+	w := emptyWorld(seed)
 	w.plan = newPlan(w.rand("plan"))
 	w.Sheets.Beliefs = w.beliefs
 	w.planItems()

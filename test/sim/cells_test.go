@@ -205,7 +205,7 @@ func (a *application) brokenBy(row sheetsim.Row, heading string, column int, m *
 		} else if len(calls) == 1 && calls[0] != r.Answered {
 			a.happened[wasAccepted], belongs = true, belongs && j.accepted
 		}
-		if old, _ := table.ParseReceipt(grid.TextCell(was)); old.ItemsUnder != r.ItemsUnder && a.scarred[row.ID] {
+		if old, _ := table.ParseReceipt(grid.TextCell(was)); old.ItemsUnder != r.ItemsUnder && (a.scarred[row.ID] || a.awaitsAnothersUndo(row.ID)) {
 			old.ItemsUnder = r.ItemsUnder // a receipt that an edge left here only takes the row's key
 			belongs = belongs || old.String() == is
 		}
@@ -218,6 +218,18 @@ func (a *application) brokenBy(row sheetsim.Row, heading string, column int, m *
 		return rightRow
 	}
 	return ""
+}
+
+// awaitsAnothersUndo reports whether a writer that has been replaced, and has yet to give up, displaced cells in a row.
+func (a *application) awaitsAnothersUndo(row int) bool {
+	for other := range a.applications {
+		for cell := range other.marks {
+			if other != a && other.overtaken && other.displaced && cell.row == row {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (a *application) sawRedo(row int) bool {

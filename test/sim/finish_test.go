@@ -151,9 +151,11 @@ func (w *world) unanswered(j *simJob, row sheetsim.Row) bool {
 }
 
 func (w *world) holdsOlder(j *simJob, row sheetsim.Row) bool {
+	// A run that has nothing to write does not bring back a status column that was deleted.
+	mayBeStale := w.under(row, j.status()) == "stale" || w.column(j.status()) < 0 && j.version > 0
 	return slices.ContainsFunc(j.outputs, func(name string) bool {
 		text := w.under(row, name)
-		if name == itemsOutput && isAnswer(text) && w.under(row, j.status()) == "stale" { // two prompts may give as many
+		if name == itemsOutput && isAnswer(text) && mayBeStale { // two prompts may give as many
 			return true
 		}
 		return isAnswer(text) && !answers(text, name, j.prompt(j.version, w.under(row, inputHeading)))

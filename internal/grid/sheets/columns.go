@@ -8,26 +8,32 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	api "google.golang.org/api/sheets/v4"
 
 	"github.com/rowcall/rowcall/internal/grid"
 )
 
-const onceKey = "rowcall-columns"
+const (
+	onceKey = "rowcall-columns"
+	// onceHours is the cycle by which entries are dated. A daily or weekly addition goes through all of it.
+	onceHours = 5
+)
 
 // AddColumns inserts, in one atomic request, rather than using spare columns:
 // whatever people have just done to the tab, a new column holds nothing to lose.
 func (b *book) AddColumns(ctx context.Context, columns grid.NewColumns) error {
 	span := dimension(columns.Tab, "COLUMNS", columns.At, len(columns.Names))
 	area := encodeArea(columns.Tab, grid.Area{Bottom: grid.End, Left: columns.At, Right: columns.At + len(columns.Names)})
-	// An id that is taken fails the whole request. Each addition removes the entries of earlier ones
-	// whose ids have the other parity, which keeps them few and never touches its own.
-	id := metadataID(columns.Once)
+	// An id that is taken fails the whole request. Each addition removes some entries of earlier ones, which keeps
+	// them few, but none of this hour or the last: their requests may yet arrive again, from a writer that stalled.
+	id, hour := metadataID(columns.Once), time.Now().Unix()/3600
+	earlier := hour - 2 - id%(onceHours-2)
 	names := strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(strings.Join(columns.Names, "\n")))), 36)
 	requests := []*api.Request{
-		createMetadata(id, onceKey, fmt.Sprint(names, " ", id%2), &api.DeveloperMetadataLocation{Spreadsheet: true}),
-		deleteMetadata(&api.DeveloperMetadataLookup{MetadataKey: onceKey, MetadataValue: fmt.Sprint(names, " ", 1-id%2)}),
+		createMetadata(id, onceKey, fmt.Sprint(names, " ", hour%onceHours), &api.DeveloperMetadataLocation{Spreadsheet: true}),
+		deleteMetadata(&api.DeveloperMetadataLookup{MetadataKey: onceKey, MetadataValue: fmt.Sprint(names, " ", earlier%onceHours)}),
 		// The columns look like their neighbour, but without its checkboxes and their FALSE, its date format or its hiding.
 		// Unlike repeatCell, updateCells reaches the rows that a filter hides.
 		{InsertDimension: &api.InsertDimensionRequest{Range: span, InheritFromBefore: columns.At > 0}},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	api "google.golang.org/api/sheets/v4"
 
@@ -40,10 +41,26 @@ func TestColumnsAreAddedOnceWhicheverWayABeliefGoes(t *testing.T) {
 			f.must(f.book.AddColumns(f.Context(), columns))
 			f.wantRow(0, "Key", "Text", "Out", "Status", "Topic", "Mood")
 			f.tab.DeleteColumns(4, 6)
+			time.Sleep(24 * time.Hour)
 		}
 		if got := len(f.server.Spreadsheet(spreadsheet).Metadata()); got > 10 {
 			f.Errorf("got %d entries of metadata, want the old ones removed", got)
 		}
+	})
+}
+
+func TestALateAdditionFailsAfterTheColumnsWereAddedAgain(t *testing.T) {
+	run(t, "", reviews(), func(f *fixture) {
+		f.must(f.book.AddColumns(f.Context(), topic))
+		again := topic
+		for i := range 11 {
+			time.Sleep(5 * time.Minute)
+			f.tab.DeleteColumns(4, 6)
+			again.Once = fmt.Sprint(i)
+			f.must(f.book.AddColumns(f.Context(), again))
+		}
+		f.must(f.book.AddColumns(f.Context(), topic))
+		f.wantRow(0, "Key", "Text", "Out", "Status", "Topic", "Mood")
 	})
 }
 

@@ -49,7 +49,7 @@ var totalLabels = []string{"total", "totals", "subtotal", "grand total", "sum", 
 // isTotals reports whether the row sums up others. A total outside the inputs may belong
 // to a table at the side, so it counts only if an input calls the row a total.
 func (l *Layout) isTotals(row grid.Row) bool {
-	if l.isBelowTable(row) || slices.ContainsFunc(l.Inputs, func(column int) bool { return row.At(column).Footer || sumsAbove(row, column) }) {
+	if l.isBelowTable(row) || slices.ContainsFunc(l.Inputs, func(column int) bool { return totals(row, column) }) {
 		return true
 	}
 	for column := range row.Width() {
@@ -59,6 +59,8 @@ func (l *Layout) isTotals(row grid.Row) bool {
 	}
 	return false
 }
+
+func totals(row grid.Row, column int) bool { return row.At(column).Footer || sumsAbove(row, column) }
 
 func (l *Layout) namesTotal(row grid.Row) bool {
 	return slices.ContainsFunc(l.Inputs, func(input int) bool { return saysTotal(row.At(input)) })

@@ -22,7 +22,7 @@ func (l *Layout) checkStatusColumn(g *grid.Grid) error {
 		status := l.status(row)
 		claimsAnswer := status == string(Done) || status == string(Edited) || status == string(Stale)
 		answered := slices.ContainsFunc(l.Outputs, func(column int) bool { return shows(row.At(column)) })
-		if (claimsAnswer && !answered || !ownStatus(status) && status != statusSkip) && l.reasonToSkip(row) != NotData {
+		if (claimsAnswer && !answered || !ownStatus(status) && status != statusSkip) && l.isDataAt(row, l.Status) {
 			return problem.New(problem.BadJob, "table.foreign_status", "the job would keep its statuses in column %q, but %s holds a value that it cannot tell from one of yours; "+
 				"give the job another name, or another status_column. If the column is the job's, add an empty one headed %q",
 				l.job.StatusColumn, grid.A1(row.Index, l.Status), l.job.ReceiptColumn)
@@ -43,7 +43,7 @@ func (l *Layout) checkReceiptColumn(g *grid.Grid) error {
 		if IsReceipt(cell) || status == statusQueued || strings.HasPrefix(status, errorPrefix) {
 			return nil
 		}
-		if foreign == "" && !cell.Empty() && cell.Kind != grid.Covered && l.reasonToSkip(row) != NotData {
+		if foreign == "" && !cell.Empty() && cell.Kind != grid.Covered && l.isDataAt(row, l.Receipt) {
 			foreign = grid.A1(row.Index, l.Receipt)
 		}
 	}
@@ -52,6 +52,11 @@ func (l *Layout) checkReceiptColumn(g *grid.Grid) error {
 	}
 	return problem.New(problem.BadJob, "table.foreign_receipt", "the job would keep its receipts in column %q, but %s holds something else; "+
 		"give the job another name, or another receipt_column, or clear that cell", l.job.ReceiptColumn, foreign)
+}
+
+// isDataAt also leaves out a total in a row that nothing else shows to be one, as when its inputs are blank.
+func (l *Layout) isDataAt(row grid.Row, column int) bool {
+	return l.isData(row) && !totals(row, column)
 }
 
 // checkFalseColumns refuses an output that is FALSE all the way down a file. Saving as CSV

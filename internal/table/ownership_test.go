@@ -50,6 +50,8 @@ func TestAColumnOfPeoplesDataTakesNoReceiptsThoughItsRowsAreSkipped(t *testing.T
 		"a row with no input":    {textRow(1, "", "2027", "scan.pdf"), true},
 		"more of the header":     {textRow(5, `{"ImportId":"QID1"}`, "", `{"ImportId":"QID2"}`), false},
 		"a banner":               {grid.NewRow(1, []grid.Cell{grid.TextCell("March"), {Kind: grid.Covered}, {Kind: grid.Covered}}), false},
+		"a count below the rows": {grid.NewRow(3, []grid.Cell{{}, {}, {Kind: grid.Formula, Entered: "=COUNTA(C2:C3)", Shown: "0"}}), false},
+		"a Table's footer":       {grid.NewRow(3, []grid.Cell{{}, {}, {Kind: grid.Number, Entered: "2", Shown: "2", Footer: true}}), false},
 		"a receipt":              {textRow(1, "old", "2026", "rowcall/1"), false},
 	} {
 		g := &grid.Grid{Rows: []grid.Row{textRow(0, "Review", "Year", "Proof"), c.row, textRow(9, "new", "2027")}}

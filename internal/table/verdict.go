@@ -131,7 +131,7 @@ func (l *Layout) reasonToSkip(row grid.Row) Reason {
 		return l.reasonToSkipGroup(row)
 	case !l.hasInput(row) && !l.isFed(row):
 		return BlankInputs
-	case l.isHeading(row) || l.isTotals(row) || isWithdrawn(row):
+	case !l.isData(row):
 		return NotData
 	case l.coversOwn(row):
 		return Merged
@@ -139,6 +139,10 @@ func (l *Layout) reasonToSkip(row grid.Row) Reason {
 		return Unmatched
 	}
 	return ""
+}
+
+func (l *Layout) isData(row grid.Row) bool {
+	return !l.isHeading(row) && !l.isTotals(row) && !isWithdrawn(row)
 }
 
 func (l *Layout) coversOwn(row grid.Row) bool {

@@ -154,7 +154,7 @@ type spelled struct {
 
 // put gives a record some cells, and if there are any pads it to a width.
 func (d *document) put(index, width int, cells []spelled) {
-	if d.strays && slices.ContainsFunc(cells, func(c spelled) bool { return d.syntax.closesStray(c.raw) }) {
+	if d.strays && d.disturbsStrays(index, cells) {
 		d.quoteStrays()
 	}
 	fields, end := d.syntax.split(d.records[index])
@@ -163,6 +163,14 @@ func (d *document) put(index, width int, cells []spelled) {
 		fields[c.column], d.used = c.raw, max(d.used, c.column+1)
 	}
 	d.records[index] = strings.Join(fields, d.syntax.separator) + end
+}
+
+// disturbsStrays reports whether some cells could let a stray quote close: by a quote of theirs, or without one that they replace.
+func (d *document) disturbsStrays(index int, cells []spelled) bool {
+	fields, _ := d.syntax.split(d.records[index])
+	return slices.ContainsFunc(cells, func(c spelled) bool {
+		return d.syntax.closesStray(c.raw) || c.column < len(fields) && strings.Contains(fields[c.column], `"`)
+	})
 }
 
 // quoteStrays respells the fields that start with a quote which does not close, so that no later one can close it.

@@ -92,6 +92,15 @@ func TestAnAnswersQuoteClosesNoneThatIsText(t *testing.T) {
 	wantContent(t, path, strings.Replace(content, "Fine\t", "Fine\t\"two\nlines\"", 1))
 }
 
+func TestReplacingAQuotedAnswerJoinsNoRows(t *testing.T) {
+	t.Parallel()
+	path, opts := tempFile(t, "A\tB\n\"Best\t\"good, cheap\"\nFine\tok\nthe 27\"\tok\n"), Options{Inputs: []string{"A"}}
+	fill(t, mustOpen(t, path, opts), 1, "good")
+	if got, want := show(readAll(t, mustOpen(t, path, opts))), `A|B/"Best|good/Fine|ok/the 27"|ok`; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestANumberFollowsTheFilesDecimalMark(t *testing.T) {
 	t.Parallel()
 	for rows, want := range map[string]string{

@@ -23,9 +23,8 @@ const (
 
 // Calls in flight take memory and connections, and are in doubt if the service hangs.
 const (
-	// leastCeiling is plenty for quick calls. It holds until more have been answered than a small quota
-	// allows: the rest may yet hang, or be refused, if refusals are slow.
-	leastCeiling = 2 * smallQuota
+	// leastCeiling is plenty for quick calls.
+	leastCeiling = 128
 	// slowStarts is how many calls a second even a busy machine finishes.
 	slowStarts = 200
 )
@@ -83,8 +82,8 @@ func (r *ramp) gap(now time.Time, calls int) time.Duration {
 // ceiling returns how many calls may be in flight: enough for the highest rate of starts. On a busy machine calls
 // take longer the more of them there are, so time taken under load earns only a rate that such a machine keeps up with.
 func (r *ramp) ceiling(answers int) int {
-	if answers < smallQuota {
-		return leastCeiling
+	if answers < smallQuota { // more might hang or fail as well, or be refused too late to stop the start
+		return smallQuota
 	}
 	return max(leastCeiling, int(1.5*mostStarts*r.unloaded.Seconds()), int(slowStarts*r.recent.Seconds()))
 }

@@ -20,26 +20,24 @@ func answer(t *testing.T, g *Gate, calls int, took time.Duration) {
 
 func TestAServiceThatHangsGetsFewCalls(t *testing.T) {
 	t.Parallel()
-	for name, before := range map[string]func(*testing.T, *Gate){
-		"from the start": func(*testing.T, *Gate) {},
-		"after quick answers": func(t *testing.T, g *Gate) {
-			answer(t, g, 100, 10*time.Millisecond)
-		},
-		"after a few slow answers": func(t *testing.T, g *Gate) {
-			answer(t, g, 60, time.Second)
-		},
-		"after a long rest": func(t *testing.T, g *Gate) {
-			answer(t, g, smallQuota, time.Second)
-			time.Sleep(time.Hour)
-		},
+	for name, tt := range map[string]struct {
+		answers    int
+		took, rest time.Duration
+		want       int
+	}{
+		"from the start":           {0, 0, 0, 64},
+		"after a few slow answers": {60, time.Second, 0, 64},
+		"after quick answers":      {100, 10 * time.Millisecond, 0, 128},
+		"after a long rest":        {100, time.Second, time.Hour, 64},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			synctest.Test(t, func(t *testing.T) {
 				g := New()
-				before(t, g)
-				if got := len(takeAll(t, g)); got != 128 {
-					t.Errorf("%d calls in flight, want 128", got)
+				answer(t, g, tt.answers, tt.took)
+				time.Sleep(tt.rest)
+				if got := len(takeAll(t, g)); got != tt.want {
+					t.Errorf("%d calls in flight, want %d", got, tt.want)
 				}
 			})
 		})
@@ -61,7 +59,7 @@ func TestCallsThatTurnSlowGetMoreRoom(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		g := New()
-		answer(t, g, 1, time.Millisecond)
+		answer(t, g, smallQuota, time.Millisecond)
 		for range firstCalls { // these stay out, so that no later call has the service to itself
 			take(t, g)
 		}
@@ -115,7 +113,7 @@ func TestTheStartOvershootsALimitByLittle(t *testing.T) {
 		{1000, time.Second, refusalTime, 500},
 		{15, time.Second, slow, 70},
 		{60, 5 * time.Second, slow, 80},
-		{60, time.Second, slow, 150}, // answers that overtake refusals look like room
+		{60, time.Second, slow, 90}, // answers that overtake refusals look like room
 	}
 	for _, tt := range tests {
 		for _, kind := range windows {
@@ -160,11 +158,11 @@ func TestALimitIsForgottenAfterALongRest(t *testing.T) {
 		g := limitedGate(t)
 		time.Sleep(time.Hour)
 		start := time.Now()
-		for range 100 {
+		for range 60 {
 			take(t, g)
 		}
-		if got := time.Since(start); got > 2*time.Second {
-			t.Errorf("100 calls took %v to start, want at most 2s", got)
+		if got := time.Since(start); got > time.Second {
+			t.Errorf("60 calls took %v to start, want at most 1s", got)
 		}
 	})
 }
@@ -192,7 +190,10 @@ func TestAnOutageWhoseFailuresAreSlowMeetsFewCalls(t *testing.T) {
 func TestAStallIsNotTakenForRoom(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		g, start, calls := New(), time.Now(), 0
+		g := New()
+		answer(t, g, smallQuota, 300*time.Millisecond)
+		time.Sleep(2 * period)
+		start, calls := time.Now(), 0
 		for ; time.Since(start) < 1500*time.Millisecond; calls++ {
 			turn := take(t, g)
 			time.AfterFunc(300*time.Millisecond, func() {

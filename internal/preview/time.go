@@ -20,9 +20,8 @@ const (
 	sheetsBurst = 30   // requests, which go before the quota makes any wait
 	readShare   = 0.75 // of the others, those that wait as reads do
 
-	// Opening more calls than a few takes as long as one call, within a bound.
-	fewCalls    = 64
-	longestRamp = 20
+	// Opening more calls than a few takes as long as one call.
+	fewCalls = 64
 
 	// One limit is named in place of another only if it makes the run so many times as long.
 	markedly = 1.5
@@ -138,7 +137,7 @@ func (in timing) withoutQuota() *Time {
 	}
 	t.Seconds = float64(rounds) * (t.CallSeconds + turnaround)
 	if in.load.atOnce(0) > fewCalls {
-		t.Seconds += min(t.CallSeconds, longestRamp)
+		t.Seconds += t.CallSeconds
 	}
 
 	if in.job.Provider == job.Compatible {

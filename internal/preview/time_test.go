@@ -21,20 +21,20 @@ func callsTake(w previewtest.World, latency time.Duration) {
 	w.Sheets.Latency = func(sheetsim.Request) time.Duration { return 400 * time.Millisecond }
 }
 
-// wantTime plans a run, makes it, and checks that the plan was right within a factor of two.
+// wantTime plans a run, makes it, and checks that the plan was about right: the run takes from half to one and a half times as long.
 func wantTime(w previewtest.World, j *job.Job, refresh bool, limit preview.Limit) *preview.Time {
 	w.T.Helper()
 	planned, start := w.Plan(j, preview.PlanOptions{Refresh: refresh}).Time, time.Now()
 	w.Answer(j, api.Request{Refresh: refresh})
 	took := time.Since(start).Seconds()
 	w.T.Logf("took %.0f s; planned %v; %v", took, planned.Summary(), planned.Basis())
-	if planned.Limit != limit || took > 2*planned.Seconds || took < planned.Seconds/2 {
+	if planned.Limit != limit || took > 1.5*planned.Seconds || took < planned.Seconds/2 {
 		w.T.Errorf("the run took %.0f s, and the plan said %+v; want the limit %s", took, planned, limit)
 	}
 	return planned
 }
 
-func TestThePlannedTimeIsWithinAFactorOfTwoOfTheRun(t *testing.T) {
+func TestThePlannedTimeIsAboutThatOfTheRun(t *testing.T) {
 	for name, c := range map[string]struct {
 		rows, before int // before: answered by an earlier run
 		latency      time.Duration
@@ -45,6 +45,7 @@ func TestThePlannedTimeIsWithinAFactorOfTwoOfTheRun(t *testing.T) {
 		"a few rows":     {rows: 10, before: 2, latency: time.Second, limit: preview.ByCall},
 		"slow calls":     {rows: 200, before: 2, latency: 20 * time.Second, limit: preview.ByCall},
 		"flex":           {rows: 12, before: 2, latency: 2 * time.Minute, yaml: "tier: flex", limit: preview.ByCall},
+		"many on flex":   {rows: 100, before: 2, latency: 2 * time.Minute, yaml: "tier: flex\nbudget: 50", limit: preview.ByCall},
 		"a small budget": {rows: 80, before: 2, latency: 2 * time.Second, yaml: "budget: 0.1", limit: preview.ByBudget},
 		"a quota":        {rows: 140, before: 60, latency: time.Second, quota: 20, limit: preview.ByLastRun},
 	} {

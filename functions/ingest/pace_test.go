@@ -13,15 +13,19 @@ import (
 )
 
 func TestSlowCallsWaitNeitherForThePushWindowNorForEachOther(t *testing.T) {
-	whenDeployed(t, 100, func(d *deployed) {
+	whenDeployed(t, 300, func(d *deployed) {
 		d.Gemini.Latency = func(geminisim.Call) time.Duration { return time.Minute }
 		d.ok("/run", "")
 		time.Sleep(30 * time.Second)
-		if calls := d.Gemini.Counts().Calls; calls != 100 {
-			d.T.Errorf("%d calls have left before the first answer, want all 100", calls)
+		if calls := d.Gemini.Counts().Calls; calls != 64 {
+			d.T.Errorf("%d calls have left before the first answer, want the gate's first 64", calls)
+		}
+		time.Sleep(time.Minute)
+		if calls := d.Gemini.Counts().Calls; calls != 300 {
+			d.T.Errorf("%d calls have left once those are answered, want all 300", calls)
 		}
 		d.finish(ledger.Complete)
-		d.WantPaid(100)
+		d.WantPaid(300)
 	})
 }
 

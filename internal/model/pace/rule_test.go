@@ -3,6 +3,7 @@ package pace
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -15,6 +16,25 @@ func simulate(t *testing.T, w *world) *world {
 	t.Helper()
 	synctest.Test(t, func(*testing.T) { w.run() })
 	return w
+}
+
+// The other tests' bounds are close to their figures, which is safe only if the figures never vary.
+func TestAWorldRepeatsItself(t *testing.T) {
+	t.Parallel()
+	for name, w := range map[string]func() *world{
+		"a number of calls": func() *world { return &world{calls: 300} },
+		"a supply":          func() *world { return &world{supply: func(int) int { return 40 }} },
+		"several gates":     func() *world { return &world{gates: 3} },
+	} {
+		admitted := func() []call {
+			w := w()
+			w.limiter, w.latency, w.jitter, w.duration = withStrays(tokenBucket(30), 0.2, 0, 1), time.Second, true, 20*time.Second
+			return simulate(t, w).admitted
+		}
+		if !slices.Equal(admitted(), admitted()) {
+			t.Errorf("with %s, two runs differ", name)
+		}
+	}
 }
 
 // A minute is one of the ways in which a service may count a minute.

@@ -153,7 +153,7 @@ func (w *world) run() *world {
 				for second := 0; ctx.Err() == nil; second++ {
 					for range w.supply(second) {
 						r := w.draw(dice, id)
-						callers.Go(func() { w.deliver(ctx, gate, r) })
+						inTurn(&callers, func() { w.deliver(ctx, gate, r) })
 					}
 					time.Sleep(time.Second)
 				}
@@ -161,7 +161,7 @@ func (w *world) run() *world {
 		case w.calls > 0:
 			for range w.calls {
 				r := w.draw(dice, id)
-				callers.Go(func() { w.deliver(ctx, gate, r) })
+				inTurn(&callers, func() { w.deliver(ctx, gate, r) })
 			}
 		default:
 			callers.Go(func() {
@@ -177,6 +177,12 @@ func (w *world) run() *world {
 	callers.Wait()
 	w.took = time.Since(w.start)
 	return w
+}
+
+// inTurn starts a caller and lets it join the line before the next, or the scheduler would decide their order.
+func inTurn(callers *sync.WaitGroup, caller func()) {
+	callers.Go(caller)
+	time.Sleep(time.Nanosecond)
 }
 
 // deliver tries one request until it succeeds or has waited too long for a turn.

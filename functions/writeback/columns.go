@@ -13,7 +13,7 @@ import (
 
 var (
 	errColumnsVanished = words.New("run.columns_vanished", "the columns that were just added are not there")
-	errColumnsAppeared = words.New("run.columns_appeared", "someone else has just added the job's columns")
+	errHeaderChanged   = words.New("run.header_changed", "someone else has just changed its header")
 )
 
 // addColumns adds the job's missing columns if there is something to put in them, and then replaces the view.
@@ -30,10 +30,10 @@ func (w *runWriter) addColumns(ctx context.Context, run *ledger.Run) (added bool
 		return false, err
 	}
 	// Another machine may have run the job between the reading and the mark.
-	if _, top, err := table.Read(ctx, w.session.book, run.Spec.Tab, run.Spec.Job, table.Top(run.Spec.Job)); err != nil {
+	if now, err := w.session.book.Read(ctx, run.Spec.Tab, grid.Rows(v.Header, v.Header+1)); err != nil {
 		return false, err
-	} else if len(top.Missing) < len(v.Missing) {
-		return false, errColumnsAppeared
+	} else if !now.Row(v.Header).Same(v.grid.Row(v.Header)) {
+		return false, errHeaderChanged
 	}
 	v.wanted, v.byKey = nil, keyIndex{} // the new view has its own, and a large tab has no room for both
 	columns, err := w.insertColumns(ctx, run, v)

@@ -51,7 +51,16 @@ func cover(batch grid.Batch, written []int) coverage {
 }
 
 func readWhole(known *grid.Grid) bool {
-	return known.Height <= grid.SmallRows && grid.Weight(known.Rows) <= smallTabBytes
+	if known.Height > grid.SmallRows {
+		return false
+	}
+	weight := 0
+	for row := range slices.Chunk(known.Rows, 1) {
+		if weight += grid.Weight(row); weight > smallTabBytes {
+			return false
+		}
+	}
+	return true
 }
 
 func weigh(rows []grid.Row, columns []int) (weight int) {

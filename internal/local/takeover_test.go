@@ -82,6 +82,23 @@ func TestAMachineThatReadTheTabBeforeAnothersWholeRunAddsNoColumns(t *testing.T)
 	})
 }
 
+func TestHeadingsFollowAHeaderThatMovesAsTheJobIsMarked(t *testing.T) {
+	onLaptop(t, 10, func(l *laptop) {
+		var moved atomic.Bool
+		l.Sheets.Before = func(r sheetsim.Request) error {
+			if r.Method == sheetsim.MethodBatchUpdate && moved.CompareAndSwap(false, true) {
+				l.Tab.InsertRow(0, "Reviews of May")
+			}
+			return nil
+		}
+		l.run()
+		if title := strings.Join(l.Tab.Row(0).Strings(), ""); title != "Reviews of May" {
+			l.T.Errorf("the title's row holds %q", title)
+		}
+		l.WantPaid(10)
+	})
+}
+
 func TestTwoMachinesRunDifferentJobsOfOneSpreadsheet(t *testing.T) {
 	for _, lag := range []time.Duration{0, 20 * time.Second} {
 		t.Run(fmt.Sprint(lag), func(t *testing.T) {

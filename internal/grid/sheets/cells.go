@@ -11,7 +11,7 @@ import (
 )
 
 // decodeCell returns what a cell holds, apart from what its checkbox or its Table adds.
-func decodeCell(data *api.CellData) grid.Cell {
+func decodeCell(data *cellData) grid.Cell {
 	cell := decodeValue(data.UserEnteredValue)
 	if cell == (grid.Cell{}) && data.FormattedValue != "" {
 		cell.Kind = grid.Spilled
@@ -31,7 +31,7 @@ func decodeCell(data *api.CellData) grid.Cell {
 	return cell
 }
 
-func decodeValue(v *api.ExtendedValue) grid.Cell {
+func decodeValue(v *valueData) grid.Cell {
 	switch {
 	case v == nil:
 	case v.FormulaValue != nil:
@@ -50,7 +50,7 @@ func decodeValue(v *api.ExtendedValue) grid.Cell {
 var imageAddress = regexp.MustCompile(`(?i)^=\s*IMAGE\s*\(\s*"([^"]+)"\s*[,;)]`)
 
 // decodeLinks splits a cell's text at its links, or returns nil if it has none.
-func decodeLinks(data *api.CellData, cell grid.Cell) []grid.Span {
+func decodeLinks(data *cellData, cell grid.Cell) []grid.Span {
 	if spans := linkedRuns(data); spans != nil {
 		return spans
 	}
@@ -67,7 +67,7 @@ func decodeLinks(data *api.CellData, cell grid.Cell) []grid.Span {
 }
 
 // linkedRuns goes by rich text and smart chips. Each of their runs lasts until the next of its kind.
-func linkedRuns(data *api.CellData) []grid.Span {
+func linkedRuns(data *cellData) []grid.Span {
 	if len(data.TextFormatRuns)+len(data.ChipRuns) == 0 {
 		return nil
 	}

@@ -28,7 +28,7 @@ type boxKind struct {
 // checkboxRules remembers the custom values of each kind of checkbox.
 type checkboxRules map[boxKind]grid.Checkbox
 
-func checkboxRule(data *api.CellData) *api.BooleanCondition {
+func checkboxRule(data *cellData) *api.BooleanCondition {
 	if rule := data.DataValidation; rule != nil && rule.Condition != nil && rule.Condition.Type == checkboxType {
 		return rule.Condition
 	}
@@ -36,10 +36,7 @@ func checkboxRule(data *api.CellData) *api.BooleanCondition {
 }
 
 // decodeAt returns a cell with what its checkbox and its Table add, and notes its format, and a checkbox that may have custom values.
-func (s *snapshot) decodeAt(data *api.CellData, row, column int) grid.Cell {
-	if data == nil {
-		return grid.Cell{}
-	}
+func (s *snapshot) decodeAt(data *cellData, row, column int) grid.Cell {
 	if format := data.UserEnteredFormat; format != nil && format.NumberFormat != nil {
 		s.formats[address{row, column}] = format.NumberFormat
 	}
@@ -89,8 +86,8 @@ func (b *book) learnCheckboxes(ctx context.Context, s *snapshot) error {
 		for _, block := range sheet.Data {
 			for i, row := range block.RowData {
 				for j, data := range row.Values {
-					kind, asked := kinds[[2]int{int(block.StartRow) + i, int(block.StartColumn) + j}]
-					if rule := checkboxRule(data); asked && rule != nil {
+					kind, asked := kinds[[2]int{block.StartRow + i, block.StartColumn + j}]
+					if rule := checkboxRule(&data); asked && rule != nil {
 						b.checkboxes[kind] = decodeCheckbox(rule)
 					}
 				}

@@ -60,7 +60,9 @@ type Client struct {
 
 // New returns a client. It makes no request.
 func New(ctx context.Context, config Config) (*Client, error) {
-	options := []option.ClientOption{option.WithHTTPClient(config.HTTP)}
+	client := *config.HTTP
+	client.Transport = gridTransport{cmp.Or(client.Transport, http.DefaultTransport)}
+	options := []option.ClientOption{option.WithHTTPClient(&client)}
 	if config.Endpoint != "" {
 		options = append(options, option.WithEndpoint(strings.TrimSuffix(config.Endpoint, "/")+"/"))
 	}

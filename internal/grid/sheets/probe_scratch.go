@@ -164,16 +164,16 @@ func textsAt(p pin, column int, texts ...string) write {
 }
 
 // look makes the read that a run makes, and returns the blocks as Sheets gave them.
-func (s *scratch) look(ctx context.Context, filters ...*api.DataFilter) (*api.Sheet, error) {
+func (s *scratch) look(ctx context.Context, filters ...*api.DataFilter) (*tabData, error) {
 	fields := readFields(wholeCells, filters[0].DeveloperMetadataLookup != nil)
 	reply, err := s.getByFilter(ctx, &api.GetSpreadsheetByDataFilterRequest{IncludeGridData: true, DataFilters: filters}, fields)
 	if err != nil {
 		return nil, err
 	}
-	if sheet := sheetIn(reply, s.tab); sheet != nil {
+	if sheet := reply.tab(s.tab); sheet != nil {
 		return sheet, nil
 	}
-	return &api.Sheet{Properties: &api.SheetProperties{GridProperties: &api.GridProperties{}}}, nil
+	return &tabData{Sheet: api.Sheet{Properties: &api.SheetProperties{GridProperties: &api.GridProperties{}}}}, nil
 }
 
 func (s *scratch) band(ctx context.Context) (*grid.Grid, error) {

@@ -30,7 +30,7 @@ func (s *scratch) readGivesValues(ctx context.Context) (bool, error) {
 // intact reports whether a band's second row is as it began, from a column on.
 func intact(row grid.Row, from int) bool {
 	for column, value := range scratchRow(scratchRows[1]) {
-		if column >= from && !row.At(column).Same(decodeValue(value)) {
+		if column >= from && !row.At(column).Same(decodeValue((*valueData)(value))) {
 			return false
 		}
 	}
@@ -260,10 +260,10 @@ func (s *scratch) emptiedBoxIsBlank(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	sheet, err := s.look(ctx, &api.DataFilter{GridRange: area})
-	return !slices.ContainsFunc(firstCells(sheet), func(cell *api.CellData) bool { return cell.FormattedValue != "" }), err
+	return !slices.ContainsFunc(firstCells(sheet), func(cell cellData) bool { return cell.FormattedValue != "" }), err
 }
 
-func firstCells(sheet *api.Sheet) []*api.CellData {
+func firstCells(sheet *tabData) []cellData {
 	if sheet == nil || len(sheet.Data) == 0 || len(sheet.Data[0].RowData) == 0 {
 		return nil
 	}

@@ -45,7 +45,7 @@ func (b *book) Tabs(ctx context.Context) ([]grid.Tab, error) {
 	}
 	var tabs []grid.Tab
 	for _, sheet := range reply.Sheets {
-		if sheet.Properties != nil && sheet.Properties.GridProperties != nil { // a chart on a tab of its own has no cells
+		if hasCells(sheet) {
 			tabs = append(tabs, decodeTab(sheet))
 		}
 	}
@@ -148,7 +148,7 @@ func (b *book) fetch(ctx context.Context, tab int64, d detail, areas []grid.Area
 	if err != nil {
 		return nil, err
 	}
-	if sheet := sheetIn(reply, tab); sheet != nil {
+	if sheet := reply.tab(tab); sheet != nil {
 		return decodeSnapshot(sheet, areas), nil
 	}
 	if len(areas) == 0 { // none of the pins is left
@@ -160,22 +160,6 @@ func (b *book) fetch(ctx context.Context, tab int64, d detail, areas []grid.Area
 func (b *book) get(ctx context.Context, fields googleapi.Field) (*api.Spreadsheet, error) {
 	return repeatable(ctx, b, "get", func(ctx context.Context) (*api.Spreadsheet, error) {
 		return b.service.Get(b.id).Fields(fields).Context(ctx).Do()
-	})
-}
-
-// sheetIn returns a reply's tab with an id, or nil if it has none with cells.
-func sheetIn(reply *api.Spreadsheet, tab int64) *api.Sheet {
-	for _, sheet := range reply.Sheets {
-		if p := sheet.Properties; p != nil && p.SheetId == tab && p.GridProperties != nil {
-			return sheet
-		}
-	}
-	return nil
-}
-
-func (b *book) getByFilter(ctx context.Context, request *api.GetSpreadsheetByDataFilterRequest, fields googleapi.Field) (*api.Spreadsheet, error) {
-	return repeatable(ctx, b, "getByDataFilter", func(ctx context.Context) (*api.Spreadsheet, error) {
-		return b.service.GetByDataFilter(b.id, request).Fields(fields).Context(ctx).Do()
 	})
 }
 

@@ -22,7 +22,7 @@ func (b *book) ReadTabs(ctx context.Context, areas map[int64][]grid.Area) (map[i
 	}
 	excerpts := map[int64]grid.Excerpt{}
 	for _, sheet := range reply.Sheets {
-		if p := sheet.Properties; p != nil && p.GridProperties != nil && areas[p.SheetId] != nil {
+		if p := sheet.Properties; hasCells(&sheet.Sheet) && areas[p.SheetId] != nil {
 			s := decodeSnapshot(sheet, areas[p.SheetId])
 			if err := b.complete(ctx, s, wholeCells); err != nil {
 				return nil, err

@@ -30,11 +30,11 @@ func (s *snapshot) pinned(p pin) (grid.Row, bool) {
 	return s.Row(index), ok
 }
 
-func decodeSnapshot(sheet *api.Sheet, areas []grid.Area) *snapshot {
-	s := &snapshot{Grid: &grid.Grid{Tab: decodeTab(sheet)}, pins: map[pin]int{}, customBoxes: map[boxKind][]int{}, formats: formats{}, tables: sheet.Tables}
+func decodeSnapshot(sheet *tabData, areas []grid.Area) *snapshot {
+	s := &snapshot{Grid: &grid.Grid{Tab: decodeTab(&sheet.Sheet)}, pins: map[pin]int{}, customBoxes: map[boxKind][]int{}, formats: formats{}, tables: sheet.Tables}
 	rows := map[int][]grid.Cell{} // blocks come in any order, and may overlap
 	for _, block := range sheet.Data {
-		top, left := int(block.StartRow), int(block.StartColumn)
+		top, left := block.StartRow, block.StartColumn
 		for i, metadata := range block.RowMetadata {
 			for _, entry := range metadata.DeveloperMetadata {
 				s.pins[pin(entry.MetadataId)] = top + i
@@ -44,7 +44,7 @@ func decodeSnapshot(sheet *api.Sheet, areas []grid.Area) *snapshot {
 		for i, row := range block.RowData {
 			var cells []grid.Cell
 			for j, value := range slices.Backward(row.Values) { // the last cell that holds anything gives the row's width
-				if cell := s.decodeAt(value, top+i, left+j); cell != (grid.Cell{}) {
+				if cell := s.decodeAt(&value, top+i, left+j); cell != (grid.Cell{}) {
 					if cells == nil {
 						cells = widen(rows[top+i], left+j+1)
 						rows[top+i] = cells

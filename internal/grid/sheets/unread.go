@@ -57,8 +57,10 @@ func (a *application) learnProtections(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if sheet := sheetIn(reply, a.Known.ID); sheet != nil {
-		a.Known.Protected, a.protected = decodeTab(sheet).Protected, a.Known
+	for _, sheet := range reply.Sheets {
+		if hasCells(sheet) && sheet.Properties.SheetId == a.Known.ID {
+			a.Known.Protected, a.protected = decodeTab(sheet).Protected, a.Known
+		}
 	}
 	return nil
 }

@@ -72,6 +72,24 @@ func TestALimitIsFoundBeneathRandomRefusals(t *testing.T) {
 	}
 }
 
+func TestRareRefusalsDoNotWearASmallLimitDown(t *testing.T) {
+	t.Parallel()
+	for _, kind := range windows {
+		for _, share := range []float64{0.02, 0.05} {
+			t.Run(fmt.Sprintf("%s/%v refused", kind.name, share), func(t *testing.T) {
+				t.Parallel()
+				for seed := range uint64(10) {
+					q := requests(60)
+					w := simulate(t, &world{limiter: withStrays(kind.limiter(q, 0), share, 0, seed), latency: time.Second, jitter: true, duration: 15 * time.Minute})
+					if used := w.used(q, 0, w.duration); used < 0.85 {
+						t.Errorf("seed %d: used %.3f, want 0.85", seed, used)
+					}
+				}
+			})
+		}
+	}
+}
+
 func TestATokenBucketIsFoundBeneathRandomRefusals(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(2) {

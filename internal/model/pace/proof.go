@@ -13,10 +13,12 @@ const (
 	maxNoisyProof = 8
 	// suspicion is the part of the proof at which calls wait to see what becomes of those in flight.
 	suspicion = 0.5
+	// nearLimit is the part of a known limit from which a refusal is no surprise. Calls' sizes blur where it lies.
+	nearLimit = 0.85
 )
 
 // evidence records a refusal, and returns how much of the proof of a limit there is: 1 for all of it.
-func (r *rule) evidence(g grant, retryAfter time.Duration) float64 {
+func (r *rule) evidence(g grant, now time.Time, retryAfter time.Duration) float64 {
 	r.tally.set(g.turn, refused)
 	// Noise is measured just after slowing down. Later, a limit that the rate creeps over would pass for it.
 	if math.IsInf(r.rate, 1) || g.turn < r.tally.paused+sample {
@@ -34,6 +36,10 @@ func (r *rule) evidence(g grant, retryAfter time.Duration) float64 {
 	if r.noisy() {
 		carried = min(proof-2, maxProof/2)
 	}
+	early := r.wellBelowLimit(g, now)
+	if early { // or each chance refusal would lower the rate, faster than it can grow back
+		proof, carried = max(proof+1, plainProof), 0
+	}
 	around := r.tally.densest(g.turn, r.noise, carried)
 	if retryAfter > briefDelay { // the service's word counts for something, unless its own calls belie it
 		switch {
@@ -46,6 +52,9 @@ func (r *rule) evidence(g grant, retryAfter time.Duration) float64 {
 	if around.excess < proof {
 		return around.excess / proof
 	}
+	if early { // the limit has fallen
+		r.limit = 0
+	}
 	switch {
 	case r.noisy():
 		r.tally.blameLimit(around)
@@ -54,6 +63,12 @@ func (r *rule) evidence(g grant, retryAfter time.Duration) float64 {
 		r.former = r.rate
 	}
 	return 1
+}
+
+// wellBelowLimit reports whether a call left while the known limit had room. The first after a pause may have left too soon.
+func (r *rule) wellBelowLimit(g grant, now time.Time) bool {
+	taken, _ := r.history.total(now)
+	return g.turn > r.tally.paused && taken < nearLimit*r.limit
 }
 
 func (r *rule) noisy() bool { return r.noise > faintNoise }

@@ -82,7 +82,7 @@ func (r *ramp) gap(now time.Time, calls int) time.Duration {
 // ceiling returns how many calls may be in flight: enough for the highest rate of starts. On a busy machine calls
 // take longer the more of them there are, so time taken under load earns only a rate that such a machine keeps up with.
 func (r *ramp) ceiling(answers int) int {
-	if answers < smallQuota { // more might hang or fail as well, or be refused too late to stop the start
+	if answers < smallQuota { // more might hang or fail as well
 		return smallQuota
 	}
 	return max(leastCeiling, int(1.5*mostStarts*r.unloaded.Seconds()), int(slowStarts*r.recent.Seconds()))

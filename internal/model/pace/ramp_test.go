@@ -107,13 +107,13 @@ func TestTheStartOvershootsALimitByLittle(t *testing.T) {
 		{5, time.Second, refusalTime, 45},
 		{15, time.Second, refusalTime, 45},
 		{30, time.Second, refusalTime, 25},
-		{60, time.Second, refusalTime, 20},
-		{60, 20 * time.Second, refusalTime, 20},
+		{60, time.Second, refusalTime, 15},
+		{60, 20 * time.Second, refusalTime, 15},
 		{150, time.Second, refusalTime, 90},
 		{1000, time.Second, refusalTime, 500},
-		{15, time.Second, slow, 70},
-		{60, 5 * time.Second, slow, 80},
-		{60, time.Second, slow, 90}, // answers that overtake refusals look like room
+		{15, time.Second, slow, 60},
+		{60, 5 * time.Second, slow, 15},
+		{60, time.Second, slow, 15}, // answers overtake the refusals
 	}
 	for _, tt := range tests {
 		for _, kind := range windows {

@@ -38,6 +38,7 @@ const (
 type rule struct {
 	inFlight int
 	ramp     ramp
+	trial    trial
 	window   window
 	depth    depth
 
@@ -55,6 +56,7 @@ type rule struct {
 	born   time.Time     // when the first call was granted
 	span   time.Duration // of the history that gave the rate
 	calm   time.Duration // spent at the full rate since then
+	limit  float64       // the most that the service took in a minute before it refused, since that was last seen to fall
 	cut    *cut          // the one that came with the last pause, if any
 
 	tally  tally
@@ -84,6 +86,7 @@ type grant struct {
 type cut struct {
 	at         time.Time
 	from       float64 // the rate before
+	limit      float64 // as known before
 	taken      float64 // cost
 	first      bool    // of its stall
 	extra      float64
@@ -115,7 +118,9 @@ func (r *rule) hasRoom() bool {
 }
 
 // due returns the earliest time for the next grant.
-func (r *rule) due() time.Time { return later(later(r.next.Add(-r.spare), r.resumeAt), r.heldUntil()) }
+func (r *rule) due() time.Time {
+	return later(later(r.next.Add(-r.spare), r.resumeAt), later(r.heldUntil(), r.trial.until))
+}
 
 func (r *rule) grant(now time.Time, size int) grant {
 	g := grant{at: now, cost: r.weigh(size), turn: r.tally.add(), behind: r.inFlight, pauses: r.pauses}
@@ -144,6 +149,7 @@ func (r *rule) grant(now time.Time, size int) grant {
 		r.noise = r.tally.noise(g.turn, r.noise)
 	}
 	g.slot = r.history.add(now, g.cost, idle)
+	r.trial.started(g, r.history.calls(now))
 	r.inFlight++
 	r.typical += (g.cost - r.typical) / 16
 	r.calm = max(r.calm-idle, 0) + g.gap // a rate that is not used proves nothing
@@ -177,13 +183,14 @@ func (r *rule) weigh(size int) float64 {
 	return max(1, float64(size)/bytesPerCall)
 }
 
-func (r *rule) ended(g grant) {
+func (r *rule) ended(g grant, answered bool) {
 	r.inFlight--
 	r.ramp.ended(g.turn)
+	r.trial.ended(g, answered)
 }
 
 func (r *rule) unused(g grant) {
-	r.ended(g)
+	r.ended(g, false)
 	g.slot.remove(g.cost)
 	r.tally.set(g.turn, notMade)
 	if g.pauses == r.pauses {
@@ -199,7 +206,7 @@ func (r *rule) handBack(g grant) {
 
 func (r *rule) succeeded(g grant, now time.Time) {
 	r.depth.succeeded(now.Sub(g.at), g.behind, r.inFlight)
-	r.ended(g)
+	r.ended(g, true)
 	r.served++
 	r.window.succeeded()
 	r.ramp.answered(now.Sub(g.at), g.behind)
@@ -212,7 +219,7 @@ func (r *rule) succeeded(g grant, now time.Time) {
 }
 
 func (r *rule) inconclusive(g grant) {
-	r.ended(g)
+	r.ended(g, false)
 	r.window.failures++
 	g.slot.calls-- // it may count against the limit, but shows no room
 }
@@ -226,7 +233,7 @@ func (r *rule) failed(g grant, now time.Time) {
 }
 
 func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
-	r.ended(g)
+	r.ended(g, false)
 	first := r.ramp.refusal == 0
 	r.ramp.refused(now.Sub(g.at))
 	g.slot.remove(g.cost)
@@ -241,7 +248,7 @@ func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
 		}
 		return
 	}
-	if shown := r.evidence(g, retryAfter); shown < 1 {
+	if shown := r.evidence(g, now, retryAfter); shown < 1 {
 		if shown >= suspicion || first {
 			r.hold(now)
 		}
@@ -281,7 +288,7 @@ func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
 	}
 	r.pause(now.Add(wait))
 
-	r.cut = &cut{at: now, from: r.rate, taken: taken, first: backoff == 0, extra: extra, retryAfter: retryAfter}
+	r.cut = &cut{at: now, from: r.rate, limit: r.limit, taken: taken, first: backoff == 0, extra: extra, retryAfter: retryAfter}
 	r.span, r.calm = min(busy+wait, period), 0
 	r.applyCut()
 }
@@ -296,6 +303,7 @@ func isBrief(retryAfter time.Duration) bool { return 0 < retryAfter && retryAfte
 
 func (r *rule) applyCut() {
 	c := r.cut
+	r.limit = max(c.limit, c.taken)
 	if r.rate = c.from; !r.tooEarly(c.retryAfter) {
 		// A long stall empties the history, which says that the service is away, not that the limit is zero.
 		taken := max(c.taken, r.stallTaken/2)

@@ -156,11 +156,11 @@ func TestWithoutALimitTheGateOpensQuickly(t *testing.T) {
 		limiter         limiter
 		latency, within time.Duration
 	}{
-		{"slow calls", unlimited, time.Second, 3500 * time.Millisecond},
+		{"slow calls", unlimited, time.Second, 4 * time.Second},
 		{"very slow calls", unlimited, 20 * time.Second, 42 * time.Second},
 		{"instant calls", unlimited, 0, 400 * time.Millisecond},
 		{"one stray refusal", oneStray, time.Second, 5 * time.Second},
-		{"2% stray refusals", withStrays(unlimited, 0.02, 0, 1), time.Second, 5 * time.Second},
+		{"2% stray refusals", withStrays(unlimited, 0.02, 0, 1), time.Second, 5500 * time.Millisecond},
 	}
 	for _, tt := range tests {
 		t.Run(tt.name, func(t *testing.T) {

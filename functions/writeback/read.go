@@ -55,7 +55,7 @@ func (w *runWriter) read(ctx context.Context, run *ledger.Run) (*view, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, steady, unread, err := table.Rescan(ctx, w.session.book, tab, run.Spec.Job, run.Pass.Findings.Unused)
+	g, steady, unread, err := table.Scan(ctx, w.session.book, tab, run.Spec.Job)
 	if err != nil {
 		return nil, err
 	}

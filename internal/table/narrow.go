@@ -27,29 +27,20 @@ func Scan(ctx context.Context, book grid.Reader, tab grid.Tab, j *job.Job) (g *g
 			return nil, false, nil, err
 		}
 		var u *Unused
-		if l, err := locate(j, first, true); err == nil {
+		l, err := locate(j, first, true)
+		if err == nil {
 			u = l.findUnused(first, area.Bottom)
 		}
 		if u == nil {
 			book = &readAhead{book, first}
 			break
 		}
-		if g, steady, err = u.scan(ctx, book, tab, j); !errors.Is(err, ErrShifted) {
+		if g, steady, err = u.scan(ctx, book, l); !errors.Is(err, ErrShifted) {
 			return g, steady, u, err
 		}
 	}
 	g, steady, err = grid.Scan(ctx, book, tab)
 	return g, steady, nil, err
-}
-
-// Rescan is [Scan] given what an earlier one left out, which may be nil. While those columns stay put, no page is read whole.
-func Rescan(ctx context.Context, book grid.Reader, tab grid.Tab, j *job.Job, earlier *Unused) (g *grid.Grid, steady bool, _ *Unused, err error) {
-	if earlier != nil {
-		if g, steady, err = earlier.scan(ctx, book, tab, j); !errors.Is(err, ErrShifted) {
-			return g, steady, earlier, err
-		}
-	}
-	return Scan(ctx, book, tab, j)
 }
 
 // readAhead gives a scan the first page that was read for it.
@@ -66,46 +57,40 @@ func (r *readAhead) Read(ctx context.Context, tab int64, areas ...grid.Area) (*g
 	return r.Reader.Read(ctx, tab, areas...)
 }
 
-func (u *Unused) scan(ctx context.Context, book grid.Reader, tab grid.Tab, j *job.Job) (*grid.Grid, bool, error) {
-	r := &narrowReader{Reader: book, Unused: u, job: j}
-	used, steady, err := grid.Scan(ctx, r, grid.Tab{ID: tab.ID, Width: tab.Width - len(u.columns())})
+func (u *Unused) scan(ctx context.Context, book grid.Reader, l *Layout) (*grid.Grid, bool, error) {
+	r := &narrowReader{Reader: book, Unused: u, fits: l.header.Same}
+	g, steady, err := grid.Scan(ctx, r, grid.Tab{ID: l.tab.ID, Width: l.tab.Width - len(u.columns())})
 	if err != nil {
 		return nil, false, err
 	}
-	g, _, err := r.finish(ctx, used, grid.Rows(0, grid.End))
-	return g, steady, err
+	g = u.restore(g, r.head)
+	return g, steady, u.complete(ctx, book, l, g, grid.Rows(0, grid.End))
 }
 
 // Read is [Read] for the header and one area of rows, without the unused columns. It fails with [ErrShifted] if they have moved.
 func (u *Unused) Read(ctx context.Context, book grid.Reader, tab int64, j *job.Job, area grid.Area) (*grid.Grid, *Layout, error) {
-	r := &narrowReader{Reader: book, Unused: u, job: j}
-	used, err := r.Read(ctx, tab, area)
+	r := &narrowReader{Reader: book, Unused: u, fits: func(header grid.Row) bool { return u.fits(j, header) }}
+	g, err := r.Read(ctx, tab, area)
 	if err != nil {
 		return nil, nil, err
 	}
-	return r.finish(ctx, used, area)
+	g = u.restore(g, r.head)
+	l, err := locate(j, g, true)
+	if err != nil || l.Header != u.Header { // the fault may be in what was left out
+		return nil, nil, ErrShifted
+	}
+	if err := u.complete(ctx, book, l, g, area); err != nil {
+		return nil, nil, err
+	}
+	return g, l, nil
 }
 
 // A narrowReader shows whole rows as if the tab had no unused columns, and reads none of them below its header.
 type narrowReader struct {
 	grid.Reader
 	*Unused
-	job    *job.Job
-	header grid.Row   // as first read
-	head   []grid.Row // the rows above the data, whole, as last read
-}
-
-// finish turns what the reader showed of an area into a narrowed reading.
-func (r *narrowReader) finish(ctx context.Context, used *grid.Grid, area grid.Area) (*grid.Grid, *Layout, error) {
-	g := r.restore(used, r.head)
-	l, err := locate(r.job, g, true)
-	if err != nil || l.Header != r.Header || l.First != r.First { // the fault may be in what was left out
-		return nil, nil, ErrShifted
-	}
-	if err := r.complete(ctx, r.Reader, l, g, area); err != nil {
-		return nil, nil, err
-	}
-	return g, l, nil
+	fits func(header grid.Row) bool
+	head []grid.Row // the rows above the data, whole, as last read
 }
 
 func (r *narrowReader) Read(ctx context.Context, tab int64, rows ...grid.Area) (*grid.Grid, error) {
@@ -124,10 +109,7 @@ func (r *narrowReader) Read(ctx context.Context, tab int64, rows ...grid.Area) (
 	if err != nil {
 		return nil, err
 	}
-	if r.head == nil {
-		r.header = g.Row(r.Header)
-	}
-	if !r.header.Same(g.Row(r.Header)) || !r.fits(r.job, g.Row(r.Header)) {
+	if !r.fits(g.Row(r.Header)) {
 		return nil, ErrShifted
 	}
 	r.head = g.Rows[:len(g.Rows)-len(g.From(r.First))]

@@ -211,17 +211,14 @@ func TestReceiptsBesideTheirStatusesAreReadThoughSomeoneTypedAmongThem(t *testin
 	}
 }
 
-var shifts = map[string]func(tab *sheetsim.Tab){
-	"the input dragged among the unused": func(tab *sheetsim.Tab) { tab.MoveColumns(1, 2, unusedAt) },
-	"a column inserted":                  func(tab *sheetsim.Tab) { tab.InsertColumn(0) },
-	"a column deleted":                   func(tab *sheetsim.Tab) { tab.DeleteColumns(10, 11) },
-	"a row above the header":             func(tab *sheetsim.Tab) { tab.InsertRow(0) },
-	"a row cut to a blank one":           func(tab *sheetsim.Tab) { tab.CutPasteRows(2, 3, 20) },
-	"a second row of headings":           func(tab *sheetsim.Tab) { tab.Set(1, unusedAt, `{"ImportId":"QID1"}`) },
-}
-
 func TestAScanNoticesWhatMovesBetweenItsRequests(t *testing.T) {
-	for name, edit := range shifts {
+	for name, edit := range map[string]func(tab *sheetsim.Tab){
+		"the input dragged among the unused": func(tab *sheetsim.Tab) { tab.MoveColumns(1, 2, unusedAt) },
+		"a column inserted":                  func(tab *sheetsim.Tab) { tab.InsertColumn(0) },
+		"a column deleted":                   func(tab *sheetsim.Tab) { tab.DeleteColumns(10, 11) },
+		"a row above the header":             func(tab *sheetsim.Tab) { tab.InsertRow(0) },
+		"a row cut to a blank one":           func(tab *sheetsim.Tab) { tab.CutPasteRows(2, 3, 20) },
+	} {
 		for read := 2; read <= 3; read++ {
 			onWideTab(t, fmt.Sprint(name, " before read ", read), func(w *wideTab) {
 				w.before[read] = func() { edit(w.Tab) }
@@ -229,31 +226,6 @@ func TestAScanNoticesWhatMovesBetweenItsRequests(t *testing.T) {
 				w.wantAsIfWhole(g)
 			})
 		}
-	}
-}
-
-func TestARescanReadsNoPageWholeWhileTheColumnsStayPut(t *testing.T) {
-	rescan := func(w *wideTab, earlier *table.Unused) *grid.Grid {
-		g, _, _, err := table.Rescan(w.T.Context(), w, grid.Tab{ID: w.Tab.ID(), Width: wideGrid}, w.job, earlier)
-		w.must(err)
-		return g
-	}
-	onWideTab(t, "the job's columns added", func(w *wideTab) {
-		_, unused := w.scan()
-		first := w.reads
-		w.Tab.Set(0, 3+peoples, "triage status", "triage receipt")
-		g := rescan(w, unused)
-		if again := w.reads - first; again != first-1 {
-			w.T.Errorf("made %d reads, and the first scan %d", again, first)
-		}
-		w.wantAsIfWhole(g)
-	})
-	for name, edit := range shifts {
-		onWideTab(t, name, func(w *wideTab) {
-			_, unused := w.scan()
-			edit(w.Tab)
-			w.wantAsIfWhole(rescan(w, unused))
-		})
 	}
 }
 

@@ -37,7 +37,7 @@ func decodeValue(v *valueData) grid.Cell {
 	case v.FormulaValue != nil:
 		return grid.Cell{Kind: grid.Formula, Entered: *v.FormulaValue}
 	case v.NumberValue != nil:
-		return grid.NumberCell(*v.NumberValue)
+		return grid.NumberCell(float64(*v.NumberValue))
 	case v.BoolValue != nil:
 		return grid.BoolCell(*v.BoolValue)
 	case v.StringValue != nil:

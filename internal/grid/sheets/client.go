@@ -30,7 +30,7 @@ const requestTimeout = 190 * time.Second
 
 // Config sets up a [Client].
 type Config struct {
-	HTTP     *http.Client // adds the credentials, if any
+	HTTP     *http.Client // required; it adds any credentials
 	Endpoint string       // empty for Google's
 	Account  string       // whom a spreadsheet must be shared with, if known
 	Log      *slog.Logger

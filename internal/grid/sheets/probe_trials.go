@@ -30,7 +30,8 @@ func (s *scratch) readGivesValues(ctx context.Context) (bool, error) {
 // intact reports whether a band's second row is as it began, from a column on.
 func intact(row grid.Row, from int) bool {
 	for column, value := range scratchRow(scratchRows[1]) {
-		if column >= from && !row.At(column).Same(decodeValue((*valueData)(value))) {
+		entered := &valueData{StringValue: value.StringValue, FormulaValue: value.FormulaValue, NumberValue: (*number)(value.NumberValue), BoolValue: value.BoolValue}
+		if column >= from && !row.At(column).Same(decodeValue(entered)) {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/segmentio/encoding/json"
@@ -47,8 +48,22 @@ type cellData struct {
 	ChipRuns          []*api.ChipRun          `json:"chipRuns"`
 }
 
-// valueData sheds the method by which the client decodes each value a second time.
-type valueData api.ExtendedValue
+type valueData struct {
+	StringValue  *string         `json:"stringValue"`
+	FormulaValue *string         `json:"formulaValue"`
+	NumberValue  *number         `json:"numberValue"`
+	BoolValue    *bool           `json:"boolValue"`
+	ErrorValue   *api.ErrorValue `json:"errorValue"`
+}
+
+// A number comes in quotes if it is not finite.
+type number float64
+
+func (n *number) UnmarshalJSON(data []byte) error {
+	value, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64)
+	*n = number(value)
+	return err
+}
 
 // tab returns the reply's tab with an id, or nil if it has none with cells.
 func (r *gridReply) tab(id int64) *tabData {

@@ -22,10 +22,10 @@ func (t *trial) started(g grant, calls int) {
 // ended notes the end of a turn. If one of the trial's gets no answer, the next call takes its place.
 func (t *trial) ended(g grant, answered bool) {
 	switch {
-	case t.until.IsZero(), g.turn <= t.last-trialTurns, g.turn > t.last:
+	case t.until.IsZero(), g.turn <= t.last-trialTurns:
 	case answered:
 		t.until = time.Time{}
-	default:
+	case g.turn <= t.last:
 		*t = trial{}
 	}
 }

@@ -24,6 +24,12 @@ func TestCallsWaitOnlyUntilASmallLimitCouldHaveShown(t *testing.T) {
 			take(t, g)
 			turns[0].Succeeded()
 		}, true},
+		"one failed after a later call was answered": {func(t *testing.T, g *Gate, turns []*Turn) {
+			turns[0].Succeeded()
+			take(t, g).Succeeded()
+			turns[60].Inconclusive()
+			take(t, g)
+		}, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

@@ -52,8 +52,8 @@ func (l *Layout) isTotals(row grid.Row) bool {
 	if l.isBelowTable(row) || slices.ContainsFunc(l.Inputs, func(column int) bool { return totals(row, column) }) {
 		return true
 	}
-	for column := range row.Width() {
-		if sumsAbove(row, column) {
+	for column, cell := range row.All() {
+		if cell.Kind == grid.Formula && sumsAbove(row, column) {
 			return l.namesTotal(row)
 		}
 	}

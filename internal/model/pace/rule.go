@@ -183,14 +183,14 @@ func (r *rule) weigh(size int) float64 {
 	return max(1, float64(size)/bytesPerCall)
 }
 
-func (r *rule) ended(g grant, answered bool) {
+func (r *rule) ended(g grant) {
 	r.inFlight--
 	r.ramp.ended(g.turn)
-	r.trial.ended(g, answered)
+	r.trial.ended(g)
 }
 
 func (r *rule) unused(g grant) {
-	r.ended(g, false)
+	r.ended(g)
 	g.slot.remove(g.cost)
 	r.tally.set(g.turn, notMade)
 	if g.pauses == r.pauses {
@@ -206,7 +206,8 @@ func (r *rule) handBack(g grant) {
 
 func (r *rule) succeeded(g grant, now time.Time) {
 	r.depth.succeeded(now.Sub(g.at), g.behind, r.inFlight)
-	r.ended(g, true)
+	r.trial.answered(g, now)
+	r.ended(g)
 	r.served++
 	r.window.succeeded()
 	r.ramp.answered(now.Sub(g.at), g.behind)
@@ -219,7 +220,7 @@ func (r *rule) succeeded(g grant, now time.Time) {
 }
 
 func (r *rule) inconclusive(g grant) {
-	r.ended(g, false)
+	r.ended(g)
 	r.window.failures++
 	g.slot.calls-- // it may count against the limit, but shows no room
 }
@@ -233,7 +234,7 @@ func (r *rule) failed(g grant, now time.Time) {
 }
 
 func (r *rule) throttled(g grant, now time.Time, retryAfter time.Duration) {
-	r.ended(g, false)
+	r.ended(g)
 	first := r.ramp.refusal == 0
 	r.ramp.refused(now.Sub(g.at))
 	g.slot.remove(g.cost)

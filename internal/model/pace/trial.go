@@ -5,8 +5,8 @@ import "time"
 // trialTurns is how many of a smallQuota's calls go beyond the common limit of 60 a minute.
 const trialTurns = smallQuota - 60
 
-// A trial is the first calls to go beyond a small limit. No call follows them until one is answered, or all have had
-// the time to be refused: answers to earlier calls may overtake slow refusals, and would look like room.
+// A trial is the first calls to go beyond a small limit. No call follows them until one is answered, or no reply has come
+// for as long as a refusal can take: answers to earlier calls may overtake slow refusals, and would look like room.
 type trial struct {
 	last  int       // turn; zero until the trial is made
 	until time.Time // zero once it is over
@@ -19,13 +19,17 @@ func (t *trial) started(g grant, calls int) {
 	}
 }
 
-// ended notes the end of a turn. If one of the trial's gets no answer, the next call takes its place.
-func (t *trial) ended(g grant, answered bool) {
-	switch {
-	case t.until.IsZero(), g.turn <= t.last-trialTurns:
-	case answered:
+func (t *trial) answered(g grant, now time.Time) {
+	if g.turn > t.last-trialTurns {
 		t.until = time.Time{}
-	case g.turn <= t.last:
+	} else if !t.until.IsZero() { // where replies are late, as on a busy machine, a refusal may be behind this one
+		t.until = now.Add(slowRefusal)
+	}
+}
+
+// ended lets the next call take the place of one of the trial's that got no answer.
+func (t *trial) ended(g grant) {
+	if !t.until.IsZero() && t.last-trialTurns < g.turn && g.turn <= t.last {
 		*t = trial{}
 	}
 }

@@ -17,6 +17,10 @@ func TestCallsWaitOnlyUntilASmallLimitCouldHaveShown(t *testing.T) {
 				turn.Succeeded()
 			}
 		}, true},
+		"an earlier one answered late": {func(_ *testing.T, _ *Gate, turns []*Turn) {
+			time.Sleep(time.Minute)
+			turns[0].Succeeded()
+		}, true},
 		"the 61st answered": {func(_ *testing.T, _ *Gate, turns []*Turn) { turns[60].Succeeded() }, false},
 		"the last not made": {func(_ *testing.T, _ *Gate, turns []*Turn) { turns[63].Unused() }, false},
 		"another made in its place": {func(t *testing.T, g *Gate, turns []*Turn) {

@@ -48,11 +48,11 @@ func (r Row) At(column int) Cell {
 // All yields each of the row's cells with its column.
 func (r Row) All() iter.Seq2[int, Cell] {
 	return func(yield func(int, Cell) bool) {
-		if r.cells != nil && !r.packed() {
-			slices.All(r.cells.list)(yield)
+		row := r // once, where At would copy it for each cell
+		if row.cells != nil && !row.packed() {
+			slices.All(row.cells.list)(yield)
 			return
 		}
-		row := r // once, where At would copy it for each cell
 		for column := range row.Width() {
 			if !yield(column, row.unpack(column)) {
 				return

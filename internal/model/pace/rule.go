@@ -124,9 +124,11 @@ func (r *rule) due() time.Time {
 
 func (r *rule) grant(now time.Time, size int) grant {
 	g := grant{at: now, cost: r.weigh(size), turn: r.tally.add(), behind: r.inFlight, pauses: r.pauses}
-	g.gap = max(r.timeFor(g.cost), r.leastGap(now))
+	calls := r.history.calls(now) + 1 // with this one
+	g.gap = max(r.timeFor(g.cost), r.leastGap(now, calls))
 	r.window.started()
 	r.ramp.started(now)
+	r.trial.started(g, calls)
 
 	allowed := later(r.next, r.resumeAt)
 	start := later(allowed, now.Add(-timerSlack))
@@ -149,18 +151,17 @@ func (r *rule) grant(now time.Time, size int) grant {
 		r.noise = r.tally.noise(g.turn, r.noise)
 	}
 	g.slot = r.history.add(now, g.cost, idle)
-	r.trial.started(g, r.history.calls(now))
 	r.inFlight++
 	r.typical += (g.cost - r.typical) / 16
 	r.calm = max(r.calm-idle, 0) + g.gap // a rate that is not used proves nothing
 	return g
 }
 
-func (r *rule) leastGap(now time.Time) time.Duration {
+func (r *rule) leastGap(now time.Time, calls int) time.Duration {
 	if r.byAnswers() {
 		return r.window.gap(r.ramp.quickest)
 	}
-	return r.ramp.gap(now, r.history.calls(now)+1)
+	return r.ramp.gap(now, calls)
 }
 
 // hold starts no call until those in flight have had the time to be refused.

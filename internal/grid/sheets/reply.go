@@ -13,8 +13,8 @@ import (
 	api "google.golang.org/api/sheets/v4"
 )
 
-// Google's client spends more time decoding cells than rowcall spends on all else in a wide tab, and some of
-// that time lies between a read and its write. So it makes each read of cells, but the reply is decoded here.
+// Left to Google's client, decoding cells takes nearly half of a run's CPU time in a wide tab, and some of
+// that time lies between a read and its write. So the client makes each read of cells, but the reply is decoded here.
 
 // A gridReply is an [api.Spreadsheet], in the fields that readings ask for.
 type gridReply struct {
@@ -68,12 +68,14 @@ func (n *number) UnmarshalJSON(data []byte) error {
 // tab returns the reply's tab with an id, or nil if it has none with cells.
 func (r *gridReply) tab(id int64) *tabData {
 	for _, sheet := range r.Sheets {
-		if hasCells(&sheet.Sheet) && sheet.Properties.SheetId == id {
+		if isTab(&sheet.Sheet, id) {
 			return sheet
 		}
 	}
 	return nil
 }
+
+func isTab(sheet *api.Sheet, id int64) bool { return hasCells(sheet) && sheet.Properties.SheetId == id }
 
 // hasCells is false for a chart on a tab of its own.
 func hasCells(sheet *api.Sheet) bool {

@@ -58,7 +58,7 @@ func (a *application) learnProtections(ctx context.Context) error {
 		return err
 	}
 	for _, sheet := range reply.Sheets {
-		if hasCells(sheet) && sheet.Properties.SheetId == a.Known.ID {
+		if isTab(sheet, a.Known.ID) {
 			a.Known.Protected, a.protected = decodeTab(sheet).Protected, a.Known
 		}
 	}
